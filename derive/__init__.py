@@ -1,0 +1,1 @@
+"""The mathematics: formulas, their derivations, and NumPy models that confirm them."""

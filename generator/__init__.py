@@ -1,0 +1,1 @@
+"""Problems, sheets and the formats that they are written in."""

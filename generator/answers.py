@@ -1,0 +1,257 @@
+"""Typed answers. The type alone decides how an answer is rounded, printed and marked."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from derive.numbers import array, is_exact, rounded
+from generator import latex
+
+LARGEST_DENOMINATOR = 100  # of an answer that is asked for exactly
+DEFAULT_DECIMALS = 3
+RECURRING_SLACK = Fraction(1, 2000)  # so that 0.333 stands for 1/3
+
+
+@dataclass(frozen=True)
+class Answer(ABC):
+    kind: ClassVar[str]
+    value: Any
+
+    @abstractmethod
+    def accepts(self, response: Any) -> bool:
+        """Whether a response earns the marks."""
+
+    @abstractmethod
+    def latex(self) -> str:
+        """The key, as it is printed in its box."""
+
+    @property
+    def shown(self) -> Any:
+        """The value that the printed key stands for."""
+        return self.value
+
+    @property
+    def relation(self) -> str:
+        """The sign that goes before the printed key."""
+        return "="
+
+    @property
+    def instruction(self) -> str:
+        """What the prompt must add so that a student knows which form to give."""
+        return ""
+
+    def like(self, value: Any) -> Self:
+        """Another value under the same marking rule."""
+        return replace(self, value=value)
+
+    def allowing(self, worked: Any) -> Self:
+        """This answer, also accepting what the solution's own rounded working gives."""
+        return self
+
+    def data(self) -> dict[str, Any]:
+        return {"kind": self.kind, "value": self.value}
+
+
+@dataclass(frozen=True)
+class Numeric(Answer):
+    """Exact if every entry is a short fraction and no decimals are named; otherwise rounded."""
+
+    rank: ClassVar[int]
+    decimals: int | None = None
+    worked: Any = None
+
+    def __post_init__(self) -> None:
+        if np.ndim(self.value) != self.rank:
+            raise TypeError(f"{self.value!r} is not a {self.kind}")
+        if not all(isinstance(x, int | Fraction) for x in self.entries):
+            raise TypeError(f"{self.value!r} is not exact; work with Fractions, not floats")
+        object.__setattr__(self, "value", self._shaped(map(_fraction, self.entries)))
+        short = all(is_exact(x) and x.denominator <= LARGEST_DENOMINATOR for x in self.entries)
+        if self.decimals is None and not short:
+            object.__setattr__(self, "decimals", DEFAULT_DECIMALS)
+
+    @property
+    def entries(self) -> list[Fraction]:
+        return _entries(self.value)
+
+    def _shaped(self, entries: Iterable[Any]) -> Any:
+        """Entries arranged like the value: alone, as a list, or as a list of rows."""
+        if self.rank == 0:
+            return next(iter(entries))
+        return np.array(list(entries), dtype=object).reshape(np.shape(self.value)).tolist()
+
+    @property
+    def shown(self) -> Any:
+        if self.decimals is None:
+            return self.value
+        return self._shaped(rounded(x, self.decimals) for x in self.entries)
+
+    @property
+    def relation(self) -> str:
+        unrounded = self.shown == self.value and all(map(is_exact, self.entries))
+        return "=" if unrounded else r"\approx"
+
+    @property
+    def instruction(self) -> str:
+        if self.decimals is None:
+            return ""
+        return f"Round to {self.decimals} decimal place{'' if self.decimals == 1 else 's'}."
+
+    def ranges(self) -> list[tuple[Fraction, Fraction]]:
+        """The least and greatest accepted value of each entry."""
+        if self.decimals is None:
+            slack = [0 if latex.terminates(x, places=6) else RECURRING_SLACK for x in self.entries]
+            return [(x - s, x + s) for x, s in zip(self.entries, slack, strict=True)]
+        unit = Fraction(1, 10**self.decimals)
+        keys = _entries(self.shown)
+        worked = keys if self.worked is None else _entries(self.worked)
+        # A student may stop at the worked value or round it.
+        stops = [(Fraction(w), rounded(w, self.decimals)) for w in worked]
+        return [(min(k - unit, *w), max(k + unit, *w)) for k, w in zip(keys, stops, strict=True)]
+
+    def accepts(self, response: Any) -> bool:
+        if np.shape(response) != np.shape(self.value):
+            return False
+        pairs = zip(_entries(array(response)), self.ranges(), strict=True)
+        return all(low <= x <= high for x, (low, high) in pairs)
+
+    def like(self, value: Any) -> Self:
+        return replace(self, value=value, worked=None)
+
+    def allowing(self, worked: Any) -> Self:
+        return replace(self, worked=worked)
+
+    def latex(self) -> str:
+        if self.decimals is None or self.relation == "=":
+            cells = latex.alike(self.entries)
+        else:
+            cells = [latex.fixed(x, self.decimals) for x in self.entries]
+        return latex.matrix(self._shaped(cells)) if self.rank else cells[0]
+
+    def data(self) -> dict[str, Any]:
+        lows, highs = zip(*self.ranges(), strict=True)
+        data = {"kind": self.kind, "value": self._shaped(map(json_number, self.entries))}
+        if all(map(is_exact, self.entries)):
+            data["exact"] = self._shaped(map(str, self.entries))
+        return data | {
+            "decimals": self.decimals,
+            "low": self._shaped(map(json_number, lows)),
+            "high": self._shaped(map(json_number, highs)),
+        }
+
+
+class Number(Numeric):
+    kind, rank = "number", 0
+
+
+class Vector(Numeric):
+    kind, rank = "vector", 1
+
+
+class Matrix(Numeric):
+    kind, rank = "matrix", 2
+
+
+class Direction(Vector):
+    """A vector up to scale: any multiple but zero is right."""
+
+    kind = "direction"
+
+    def accepts(self, response: Any) -> bool:
+        if np.shape(response) != np.shape(self.value):
+            return False
+        given, key = array(response), self.shown
+        longest = max(range(len(key)), key=lambda i: abs(key[i]))
+        return bool(given[longest] != 0) and super().accepts(given * (key[longest] / given[longest]))
+
+    @property
+    def relation(self) -> str:
+        return r"\propto"
+
+    def latex(self) -> str:
+        return Vector(self.value, self.decimals).latex()
+
+
+def _plain(label: Any) -> str:
+    """A label without the differences that do not matter: case, spacing, the kind of minus sign."""
+    return " ".join(str(label).replace("−", "-").casefold().split())
+
+
+def _label_latex(label: str) -> str:
+    is_maths = label in ("+", "-") or label.lstrip("+-").isdecimal()
+    return f"{{{label}}}" if is_maths and label[0] in "+-" else label if is_maths else latex.text(label)
+
+
+class Label(Answer):
+    """A class or a name."""
+
+    kind = "label"
+
+    def accepts(self, response: Any) -> bool:
+        return _plain(response).removeprefix("+") == _plain(self.value).removeprefix("+")
+
+    def latex(self) -> str:
+        return _label_latex(self.value)
+
+
+class LabelSet(Answer):
+    """Labels in any order."""
+
+    kind = "set"
+
+    def accepts(self, response: Any) -> bool:
+        labels = response.split(",") if isinstance(response, str) else response
+        return set(map(_plain, labels)) == set(map(_plain, self.value))
+
+    def latex(self) -> str:
+        return r"\{" + ", ".join(map(_label_latex, self.value)) + r"\}" if self.value else r"\emptyset"
+
+    def data(self) -> dict[str, Any]:
+        return {"kind": self.kind, "value": list(self.value)}
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str  # Markdown, as is the feedback
+    feedback: str = ""
+
+
+@dataclass(frozen=True)
+class Choice(Label):
+    """One of a list of options, named by its letter: "A" for the first."""
+
+    kind: ClassVar[str] = "choice"
+    options: tuple[Option, ...] = ()
+
+    def lettered(self) -> list[tuple[str, Option]]:
+        return [(chr(ord("A") + i), option) for i, option in enumerate(self.options)]
+
+
+class Written(Answer):
+    """An explanation. The value is a model answer in Markdown, and only a person can mark it."""
+
+    kind = "written"
+
+    def accepts(self, response: Any) -> bool:
+        raise TypeError("a written answer is marked by a person")
+
+    def latex(self) -> str:
+        raise TypeError("a written answer has no box; print its value")
+
+
+def _fraction(x: Fraction | int) -> Fraction:
+    return x if isinstance(x, Fraction) else Fraction(x)
+
+
+def _entries(value: Any) -> list[Fraction]:
+    if isinstance(value, int | Fraction):
+        return [_fraction(value)]
+    return list(np.array(value, dtype=object).flat)
+
+
+def json_number(x: Fraction) -> int | float:
+    return int(x) if x.denominator == 1 and is_exact(x) else float(x)

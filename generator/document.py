@@ -1,0 +1,33 @@
+"""The two kinds of document that the renderers lay out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from generator.problem import Problem
+
+Paper = Literal["a4", "letter"]
+
+
+@dataclass(frozen=True)
+class ProblemSet:
+    """Numbered problems: with room to write, or with their worked solutions."""
+
+    title: str  # plain text, as is the subtitle
+    subtitle: str
+    instructions: str  # Markdown
+    problems: tuple[Problem, ...]
+    solutions: bool
+    paper: Paper = "a4"
+
+
+@dataclass(frozen=True)
+class Article:
+    """Running text, such as derivations. The body is Markdown whose top headings are `##`."""
+
+    title: str  # plain text, as is the subtitle
+    subtitle: str
+    body: str
+    paper: Paper = "a4"
+
+
+Document = ProblemSet | Article

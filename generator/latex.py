@@ -1,0 +1,130 @@
+"""Numbers as a textbook prints them. Templates print through these, so `+ -3` and `1x` cannot occur."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from derive.numbers import Array, is_exact, rounded
+
+WORKING_PLACES = 4  # of a rounded value inside the working
+LARGEST_DENOMINATOR = 10_000  # of a fraction inside the working
+
+
+def terminates(x: Fraction, places: int = WORKING_PLACES) -> bool:
+    return is_exact(x) and 10**places % x.denominator == 0
+
+
+def prints_exactly(x: Any) -> bool:
+    """Whether `num` shows the value itself and not a rounding of it."""
+    return all(is_exact(entry) and entry.denominator <= LARGEST_DENOMINATOR for entry in np.ravel(x).tolist())
+
+
+def fixed(x: Fraction, places: int) -> str:
+    """Rounded, with every one of the decimal places shown."""
+    units = int(rounded(x, places) * 10**places)
+    whole, part = divmod(abs(units), 10**places)
+    return f"{'-' if units < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
+
+
+def frac(x: Fraction | int, denominator: Fraction | int | None = None) -> str:
+    """A fraction in lowest terms or, given a denominator, a quotient just as it stands."""
+    if denominator is not None:
+        return rf"\frac{{{num(x)}}}{{{num(denominator)}}}"
+    if x.denominator == 1 or not prints_exactly(x):
+        return num(x)
+    return rf"{'-' if x < 0 else ''}\frac{{{abs(x.numerator)}}}{{{x.denominator}}}"
+
+
+def num(x: Any) -> str:
+    """A whole number or a short decimal if it is one, else a fraction, else four decimal places."""
+    if isinstance(x, str):
+        return x
+    if not isinstance(x, int | Fraction):
+        raise TypeError(f"{x!r} is not an exact number; work with Fractions, not floats")
+    if not prints_exactly(x):
+        return fixed(Fraction(x), WORKING_PLACES)
+    if x.denominator == 1:
+        return str(x.numerator)
+    return fixed(Fraction(x), WORKING_PLACES).rstrip("0") if terminates(Fraction(x)) else frac(x)
+
+
+def rel(*values: Any) -> str:
+    """The sign that belongs before an expression in which these values are printed."""
+    return "=" if all(map(prints_exactly, values)) else r"\approx"
+
+
+def eq(x: Any) -> str:
+    """A value with its sign in front: `= 1.5` or `\\approx 0.7311`."""
+    return f"{rel(x)} {matrix(x) if np.ndim(x) else num(x)}"
+
+
+def _bracket(text: str) -> str:
+    return rf"\left({text}\right)" if r"\frac" in text else f"({text})"
+
+
+def factor(x: Any) -> str:
+    """A number that follows an operator, in brackets if it is negative."""
+    text = num(x)
+    return _bracket(text) if text.startswith("-") else text
+
+
+def squared(x: Any) -> str:
+    text = num(x)
+    return f"{_bracket(text) if text.startswith(('-', chr(92))) else text}^2"
+
+
+def total(terms: Iterable[Any]) -> str:
+    """Terms joined as a sum, each with its own sign: `2 - 1 + 3`."""
+    first, *rest = [num(term) for term in terms] or ["0"]
+    return first + "".join(f" - {term[1:]}" if term.startswith("-") else f" + {term}" for term in rest)
+
+
+def linear(coefficients: Iterable[Any], symbols: Sequence[str]) -> str:
+    """A linear form such as `2x_1 - x_2 + 3`. The symbol "" stands for the constant term."""
+
+    def term(coefficient: Any, symbol: str) -> str:
+        text = num(coefficient)
+        return (text[:-1] if symbol and text in ("1", "-1") else text) + symbol
+
+    return total(term(c, symbol) for c, symbol in zip(coefficients, symbols, strict=True) if c != 0)
+
+
+def products(left: Iterable[Any], right: Iterable[Any]) -> str:
+    """A dot product written out: `2 \\cdot 1 + (-1) \\cdot 3`."""
+    return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(left, right, strict=True))
+
+
+def squares(values: Iterable[Any]) -> str:
+    return " + ".join(map(squared, values))
+
+
+def alike(values: Iterable[Any]) -> list[str]:
+    """Entries in one style: all fractions if one of them has to be."""
+    entries = list(values)
+    as_fractions = any(r"\frac" in num(entry) for entry in entries)
+    return [frac(entry) if as_fractions and not isinstance(entry, str) else num(entry) for entry in entries]
+
+
+def point(values: Iterable[Any]) -> str:
+    return _bracket(", ".join(alike(values)))
+
+
+def matrix(values: Array) -> str:
+    """A matrix, or a vector as a column."""
+    grid = np.array(values, dtype=object)
+    cells = np.array(alike(grid.flat), dtype=object).reshape(len(grid), -1)
+    row_break = r" \\[3pt] " if any(r"\frac" in cell for cell in cells.flat) else r" \\ "
+    return r"\begin{bmatrix} " + row_break.join(" & ".join(row) for row in cells) + r" \end{bmatrix}"
+
+
+_TEXT_ESCAPES = str.maketrans(
+    {sign: "\\" + sign for sign in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+)
+
+
+def text(words: str) -> str:
+    """Words inside a formula."""
+    return rf"\text{{{words.translate(_TEXT_ESCAPES)}}}"

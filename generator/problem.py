@@ -1,0 +1,65 @@
+"""A finished problem: all that a renderer, an exporter or a marker needs, and nothing about its family."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from generator.answers import Answer
+from generator.figure import Figure
+
+Difficulty = Literal["easy", "medium", "hard"]
+DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The value that a typical slip gives, with one line of feedback in Markdown."""
+
+    name: str
+    value: Any
+    feedback: str
+
+
+@dataclass(frozen=True)
+class Part:
+    id: str
+    prompt: str
+    marks: int
+    solution: str
+    answer: Answer
+    mistakes: tuple[Mistake, ...] = ()
+
+    def mark(self, response: Any) -> int:
+        """The marks that a response earns."""
+        return self.marks if self.answer.accepts(response) else 0
+
+    def diagnose(self, response: Any) -> Mistake | None:
+        """The named mistake that leads to a wrong response, if there is one."""
+        if self.answer.accepts(response):
+            return None
+        return next((slip for slip in self.mistakes if self.answer.like(slip.value).accepts(response)), None)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Texts are Markdown with `$LaTeX$`. A text shows a figure as `![description](name.svg)`."""
+
+    id: str
+    family: str
+    topic: str
+    title: str
+    type: str
+    difficulty: Difficulty
+    given: Mapping[str, Any]
+    statement: str
+    parts: tuple[Part, ...]
+    figures: Mapping[str, Figure]  # by file name; no two problems share one
+
+    @property
+    def marks(self) -> int:
+        return sum(part.marks for part in self.parts)
+
+    def _repr_markdown_(self) -> str:
+        from generator.render.notebook import problem_markdown
+
+        return problem_markdown(self)
