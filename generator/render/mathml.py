@@ -11,7 +11,7 @@ from derive.errors import InputError
 _CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 _TOKEN = re.compile(
-    r"\\(?:begin|end)\s*\{[^{}]*\}|\\(?:text(?:bf|it|rm|sf|tt)?|mbox|substack)\s*\{"
+    r"\\(?:begin|end)\s*\{[^{}]*\}|\\(?:text(?:bf|it|rm|sf|tt)?|mbox|substack|boxed)\s*\{"
     r"|\\\\\*?(?:\[[^\]]*\]?)?|\\[a-zA-Z]+|\\.|--+|``|''|[{}$%]",
     re.DOTALL,
 )
@@ -27,7 +27,9 @@ _IN_MATHS = {
     r"\end{split}": r"\end{aligned}",
     r"\colon": r"\mkern2mu{:}\mkern6mu ",
     r"\pmb": r"\boldsymbol",
+    "\\ ": r"\,\,",  # math-core takes it for text, which would make a minus sign after it binary
 }
+_OPENINGS = {r"\substack": r"{\begin{subarray}{c}", r"\boxed": r"\boxed{\displaystyle "}
 _IN_TEXT = {
     "--": "–",
     "---": "—",
@@ -94,17 +96,18 @@ def _respell(latex: str) -> str:
             return "}" + opened[-1]
         if token == "{":
             opened.append(inside if in_text else token)
-            return token
+            return "{{" if in_text else token
         if token == "}":
             del opened[-1:]
-            return r"\end{subarray}}" if inside.startswith(r"\substack") else token
+            return "}}" if in_text else r"\end{subarray}}" if inside.startswith(r"\substack") else token
         if token.startswith(r"\begin"):
             opened.append(token)
-        elif token.startswith(r"\end{"):
+        elif token.startswith(r"\end") and token.endswith("}"):
             del opened[-1:]
         elif token.endswith("{") and token != r"\{":
             opened.append(token)
-            return r"{\begin{subarray}{c}" if token.startswith(r"\substack") else token
+            # Text gets braces of its own, so that it stays one argument when `$` splits it.
+            return _OPENINGS.get(token[:-1].rstrip(), "{" + token)
         return (_IN_TEXT if in_text else _IN_MATHS).get(token, token)
 
     return _TOKEN.sub(respell, latex)
@@ -131,7 +134,8 @@ def _mend_rows(table: Element) -> None:
                 row.set("data-gap", gap)
                 for cell in row:
                     cell.set("style", f"padding-bottom:calc(0.5ex + {gap}em);{cell.get('style', '')}")
-    # As in TeX, a final `\\` starts no row.
+    # As in TeX, a final `\\` starts no row, though an `\hline` may follow it.
     if len(table) > 1 and len(table[-1]) == 1 and not len(table[-1][0]):
-        if "border-top" not in table[-1][0].get("style", ""):
-            table.remove(table[-1])
+        if rule := re.search(r"border-top(:[^;]*;)", table[-1][0].get("style", "")):
+            table.set("style", f"border-bottom{rule[1]}{table.get('style', '')}")
+        table.remove(table[-1])

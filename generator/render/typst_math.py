@@ -128,11 +128,28 @@ def _is_one_glyph(text: str) -> bool:
 
 def _argument(node: Element) -> str:
     """A node on its own, where Typst needs something even if it is empty."""
-    return _row([node]) or '""'
+    return _alone([node])
+
+
+def _alone(nodes: Iterable[Element]) -> str:
+    """A list with no neighbours, in which a lone operator needs no room."""
+    row = list(nodes)
+    if len(row) == 1 and (core := _core(row[0])).tag == "mo":
+        core.attrib.update(lspace="0", rspace="0")
+    return _row(row) or '""'
 
 
 def _row(nodes: Iterable[Element]) -> str:
-    return _join(piece for node in nodes for piece in _spaced(node))
+    # Neighbouring spaces are added up, since Typst keeps only one where a line may break.
+    pieces, gap = [], 0.0
+    for node in nodes:
+        before, body, after = _spaced(node)
+        gap += before
+        if body:
+            pieces += [_space(round(gap, 3)), body]
+            gap = 0
+        gap += after
+    return _join([*pieces, _space(round(gap, 3))])
 
 
 def _core(node: Element) -> Element:
@@ -148,12 +165,18 @@ def _spaces(operator: Element) -> tuple[float, float]:
     return _ems(left) if left else before, _ems(right) if right else after
 
 
-def _spaced(node: Element) -> list[str]:
+def _spaced(node: Element) -> tuple[float, str, float]:
+    if node.tag == "mspace" and node.attrib.keys() <= {"width", "style"}:
+        return _width(node), "", 0
     core = _core(node)
-    if core.tag != "mo":
-        return [_emit(node)]
-    before, after = _spaces(core)
-    return [_space(before), _emit(node), _space(after)]
+    if core.tag == "mo":
+        before, after = _spaces(core)
+    elif core.tag == "mpadded":
+        style = _css(core, "padding-left", "padding-right")
+        before, after = _ems(style.get("padding-left", "0")), _ems(style.get("padding-right", "0"))
+    else:
+        before = after = 0
+    return before, _emit(node), after
 
 
 def _emit(node: Element) -> str:
@@ -198,24 +221,25 @@ def _fenced(node: Element) -> str:
     else:
         # An absent bracket still needs a stand-in, or Typst would stretch its neighbour.
         opening, closing = (
-            "zws" if end.text == _NO_BRACKET else _glyph(end.text or "") for end in (left, right)
+            "#box(width:0.12em);" if end.text == _NO_BRACKET else _glyph(end.text or "")
+            for end in (left, right)
         )
-        body = f"lr({_join([opening, _space(_spaces(left)[1]), _row(inner), _space(_spaces(right)[0]), closing])})"
+        body = f"lr({_join([opening, _row(inner), closing])})"
     return _join([_space(_spaces(left)[0]), body, _space(_spaces(right)[1])])
 
 
 def _padded(node: Element) -> str:
-    style = _css(node, "padding-left", "padding-right")
-    before, after = (_space(_ems(style.get(side, "0"))) for side in ("padding-left", "padding-right"))
-    return _join([before, _row(node), after])
+    if "width" in node.attrib or ("height" in node.attrib and node.find("mphantom") is None):
+        raise Refusal(r'"\vphantom", "\mathstrut" and other boxes of no size are not supported')
+    return _row(node)
 
 
-def _blank(node: Element) -> str:
-    return _space(_ems(node.get("width") or _css(node, "margin-left").get("margin-left", "0")))
+def _width(space: Element) -> float:
+    return _ems(space.get("width") or _css(space, "margin-left").get("margin-left", "0"))
 
 
 def _phantom(node: Element) -> str:
-    return f"std.hide({_row(node) or string('')})"
+    return f"std.hide({_alone(node)})"
 
 
 # Letters, signs and words
@@ -274,9 +298,6 @@ def _styled_text(node: Element) -> str:
 
 
 def _attach(base: str, corners: list[str], scripts: list[Element]) -> str:
-    for script in scripts:
-        if (core := _core(script)).tag == "mo":
-            core.attrib.update(lspace="0", rspace="0")
     placed = (f"{corner}:{_argument(script)}" for corner, script in zip(corners, scripts, strict=True))
     return f"attach({base},{','.join(placed)})"
 
@@ -323,12 +344,12 @@ def _fraction(node: Element) -> str:
 def _root(node: Element) -> str:
     if node.tag == "mroot":
         return f"root({_argument(node[1])},{_argument(node[0])})"
-    return f"sqrt({_row(node) or string('')})"
+    return f"sqrt({_alone(node)})"
 
 
 def _enclosed(node: Element) -> str:
     notation = node.get("notation", "")
-    body = _row(child for child in node if "class" not in child.attrib) or '""'
+    body = _alone(child for child in node if "class" not in child.attrib)
     if notation == "box":
         return f"#mathboxed(${body}$);"
     if notation not in _STRIKES:
@@ -347,20 +368,20 @@ _CELL_STYLES = (
     "padding-bottom",
     "width",
 )
-_BORDERS = ("border-left", "border-right", "border-top", "border-bottom")
+_STRUT = "#box(height:1.3em,baseline:0.4em);"  # keeps a frame clear of the cells
 
 
 def _table(node: Element) -> str:
-    _css(node, "width")
     rows = [_cells(row) for row in node]
     if not any(rows):
         return ""
-    styles = [[_css(cell, *_CELL_STYLES, *_BORDERS) for cell in row] for row in rows]
+    styles = [[_css(cell, *_CELL_STYLES, "border-top", "border-right") for cell in row] for row in rows]
     display, small = node.get("displaystyle") == "true", node.get("scriptlevel", "0") != "0"
     aligned = display and styles[0][0].get("text-align") == "right" and "padding-right" in styles[0][0]
     gaps = [float(row.get("data-gap", 0)) for row in node]
     shared_gap = min(gaps[:-1], default=0)
     width = max(map(len, rows))
+    frame = _frame(node, styles, width)
 
     lines = []
     for row, row_styles, gap in zip(rows, styles, gaps, strict=True):
@@ -368,8 +389,14 @@ def _table(node: Element) -> str:
         for column, (cell, style) in enumerate(zip(row, row_styles, strict=True)):
             body = _cell(cell, continues=aligned and column % 2 == 1)
             body = f"display({body})" if display else body
+            if frame:
+                body = _join([_STRUT, body])
             if gap > shared_gap:
                 body = f"#mathbox(${body}$,inset:(bottom:{gap - shared_gap:.3f}em));"
+            if column == 0 and "left" in frame:
+                body = f"#h(0.5em);{body}"
+            if column == width - 1 and "right" in frame:
+                body = f"{body}#h(0.5em);"
             side = style.get("text-align")
             cells.append(f"&{body}" if side == "left" else f"{body}&" if side == "right" else body)
         cells += ['""'] * (width - len(row))
@@ -377,12 +404,15 @@ def _table(node: Element) -> str:
             cells = ["".join(cells[i : i + 2]).replace("&&", "&") for i in range(0, width, 2)]
         lines.append(",".join(cells))
 
-    rules = _rules(styles)
-    row_gap = shared_gap + (0.1 if small else 0.5 if display else 0.35 if rules else 0.2)
+    rules = _rules(styles, width)
+    is_matrix = not (display or small or rules or any("text-align" in style for style in styles[0]))
+    row_gap = shared_gap + (0.1 if small else 0.5 if display else 0.2 if is_matrix else 0.35)
     options = f"delim:#none,row-gap:#{row_gap:.3f}em,column-gap:#{0.3 if small else 1}em{rules}"
     # Typst sets cells one size below their table.
     table = f"{'inline' if small else 'display'}(mat({options},{' ;'.join(lines)}))"
-    return f"thin {table}thin" if display or small or styles[0][0] else table
+    if frame:  # Typst's own outer rules overshoot the corners
+        table = f"#mathbox(${table}$,stroke:({','.join(f'{side}:0.04em' for side in frame)}));"
+    return table if is_matrix else f"thin {table}thin"
 
 
 def _cells(row: Element) -> list[Element]:
@@ -397,21 +427,30 @@ def _cell(cell: Element, continues: bool) -> str:
     # A sign that opens a cell is unary, unless the cell continues the one before it.
     if len(cell) and cell[0].tag == "mo" and cell[0].text in _SIGNS and not continues:
         cell[0].set("form", "prefix")
-    return _row(cell) or '""'
+    return (_row(cell) or '""') if continues else _alone(cell)
 
 
-def _rules(styles: list[list[dict[str, str]]]) -> str:
-    across: set[int] = set()
-    down: set[int] = set()
-    for i, row in enumerate(styles):
-        for j, style in enumerate(row):
-            for side, lines, place in zip(
-                _BORDERS, (down, down, across, across), (j, j + 1, i, i + 1), strict=True
-            ):
-                if side in style:
-                    if "solid" not in style[side]:
-                        raise Refusal(f"a {style[side].split()[1]} rule in an array is not supported")
-                    lines.add(place)
+def _has_rule(style: dict[str, str], side: str) -> bool:
+    rule = style.get(f"border-{side}")
+    if rule and "solid" not in rule:
+        raise Refusal(f"a {rule.split()[1]} rule in an array is not supported")
+    if rule and style.get("padding-left") == "0.1em":
+        raise Refusal('the double rule "||" in an array is not supported')
+    return bool(rule)
+
+
+def _frame(table: Element, styles: list[list[dict[str, str]]], width: int) -> list[str]:
+    """The sides on which an array has an outer rule."""
+    outer = _css(table, "width", "border-left", "border-top", "border-bottom")
+    sides = [side for side in ("left", "top", "bottom") if _has_rule(outer, side)]
+    widest = next(row for row in styles if len(row) == width)
+    return [*sides, "right"] if _has_rule(widest[-1], "right") else sides
+
+
+def _rules(styles: list[list[dict[str, str]]], width: int) -> str:
+    """The rules inside an array, as an option of `mat`."""
+    across = {i for i, row in enumerate(styles) if _has_rule(row[0], "top")}
+    down = {j for row in styles for j, style in enumerate(row[: width - 1], 1) if _has_rule(style, "right")}
     if not across and not down:
         return ""
     hlines, vlines = ("".join(f"{place}," for place in sorted(lines)) for lines in (across, down))
@@ -422,8 +461,8 @@ def _rules(styles: list[list[dict[str, str]]]) -> str:
 _EMITTERS: dict[str, tuple[Callable[[Element], str], str]] = {
     "math": (_row, "display"),
     "mrow": (_group, "displaystyle scriptlevel style"),
-    "mpadded": (_padded, "style"),
-    "mspace": (_blank, "width style"),
+    "mpadded": (_padded, "style width height"),
+    "mspace": (lambda space: _space(_width(space)), "width style"),
     "mphantom": (_phantom, ""),
     "mi": (_identifier, "mathvariant"),
     "mn": (_number, ""),
