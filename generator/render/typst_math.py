@@ -13,9 +13,10 @@ from xml.etree.ElementTree import Element
 from generator.render.mathml import Refusal, tree
 
 # Without "bounds", Typst lets a tall inline equation stick out of its box.
+# It also lets one reach into the next line, so a frame has a margin.
 PRELUDE = """\
 #let mathbox(body, ..style) = box(..style, text(top-edge: "bounds", bottom-edge: "bounds", $#body$))
-#let mathboxed(body) = mathbox(math.display(body), stroke: 0.04em, inset: 0.34em)
+#let mathboxed(body) = box(inset: (y: 0.2em), mathbox(math.display(body), stroke: 0.04em, inset: 0.34em))
 """
 
 _THIN, _MEDIUM, _THICK = 0.167, 0.222, 0.278
