@@ -1,1 +1,25 @@
-"""Turns sheets and articles into LaTeX, Markdown and PDF. Knows the problem model, never a family."""
+"""Documents as files. Each back end is imported only when its format is asked for."""
+
+from derive.errors import choose
+from generator.document import Document
+
+DOCUMENT_FORMATS = ("pdf", "tex", "md", "github")
+
+
+def render(document: Document, format: str, stem: str) -> dict[str, bytes]:
+    """The files that make up a document in one format, by relative path."""
+    format = choose("format", format, DOCUMENT_FORMATS)
+    if format == "pdf":
+        from generator.render.pdf import pdf
+
+        return {f"{stem}.pdf": pdf(document)}
+    if format == "tex":
+        from generator.render.tex import TexWriter
+
+        return {f"{stem}.tex": TexWriter().document(document).encode()}
+
+    from generator.render.markdown import GitHubWriter, MarkdownWriter
+
+    if format == "github":
+        return GitHubWriter().files(document, f"{stem}.github.md")
+    return MarkdownWriter().files(document, f"{stem}.md")

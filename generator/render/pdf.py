@@ -1,0 +1,108 @@
+"""PDF without TeX, by way of Typst. The functions that it calls are in `layouts/style.typ.j2`.
+
+Everything is written in Typst's code mode, where text is a string literal and so can never act as markup.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from threading import Lock
+
+import typst
+
+from derive.errors import InputError
+from generator.document import Document
+from generator.render.markup import Node
+from generator.render.paged import PagedWriter, arranged
+from generator.render.svg import svg
+from generator.render.typst_math import PRELUDE, string, typst_math
+
+_compiling = Lock()  # the compiler holds one source at a time
+
+
+class TypstWriter(PagedWriter):
+    suffix = "typ"
+    prelude = PRELUDE
+
+    def plain(self, words: str) -> str:
+        return string(words)
+
+    def spans(self, node: Node) -> str:
+        return "{" + "; ".join(map(self.node, node.children)) + "}"
+
+    def blocks(self, nodes: Sequence[Node]) -> str:
+        """An array of the blocks, so that the layout can keep any of them with what follows."""
+        return _array(f"({self.node(node)}, {str(kept).lower()})" for node, kept in arranged(nodes))
+
+    def emphasis(self, node: Node) -> str:
+        return f"emph({self.spans(node)})"
+
+    def strong(self, node: Node) -> str:
+        return f"strong({self.spans(node)})"
+
+    def code(self, node: Node) -> str:
+        return f"raw({string(node.text)})"
+
+    def maths(self, node: Node) -> str:
+        return typst_math(node.text)
+
+    def display(self, node: Node) -> str:
+        return f"centred({typst_math(node.text, display=True)})"
+
+    def heading(self, node: Node) -> str:
+        return f"heading(level: {int(node.detail) - 1}, {self.spans(node)})"
+
+    def quote(self, node: Node) -> str:
+        return f"pad(x: 2em, flow({self.blocks(node.children)}))"
+
+    def list(self, node: Node) -> str:
+        markers = (f"{int(node.detail) + i}." if node.detail else "•" for i in range(len(node.children)))
+        items = zip(markers, node.children, strict=True)
+        texts = (self.blocks(self.led(f"hang({string(marker)})", item.children)) for marker, item in items)
+        return f"items({_array(texts)})"
+
+    def table(self, node: Node) -> str:
+        return f"centred({self._exhibit(node)})"
+
+    picture = table
+
+    def beside(self, node: Node) -> str:
+        return f"beside{_array(map(self._exhibit, node.children))}"
+
+    def _exhibit(self, node: Node) -> str:
+        if node.kind == "table":
+            return self._table(node)
+        figure = self.figure(node)
+        return f"image(bytes({string(svg(figure))}), alt: {string(node.text or figure.description)})"
+
+    def _table(self, node: Node) -> str:
+        columns = _array(cell.detail or "left" for cell in node.children[0].children)
+        return f"booktable({columns}, {_array(self.spans(c) for row in node.children for c in row.children)})"
+
+
+def _array(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}, " for item in items) + ")"
+
+
+@cache
+def _compiler() -> typst.Compiler:
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False), ignore_system_fonts=True)
+
+
+def pdf(document: Document) -> bytes:
+    source = TypstWriter().document(document).encode()
+    try:
+        with _compiling:
+            # Only under a standard such as this one is a missing character an error and not an empty box.
+            content = _compiler().compile(source, format="pdf", pdf_standards=["ua-1"])
+    except typst.TypstError as error:
+        raise InputError(_explanation(error.message)) from None
+    assert isinstance(content, bytes)
+    return content
+
+
+def _explanation(message: str) -> str:
+    missing = dict.fromkeys(re.findall(r'the text `?"(.+?)"`? could not be displayed', message))
+    if missing:
+        return f"the PDF's fonts cannot show {' '.join(missing)}; reword the text, or use the md format"
+    return f"the PDF could not be typeset: {' '.join(message.split())}"
