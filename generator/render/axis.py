@@ -8,7 +8,9 @@ from typing import NamedTuple
 from generator.render.drawing import text_width
 
 TICK_SIZE = 8
+_LONG_LABEL = text_width("−9000000", TICK_SIZE)
 _PADDING = 0.1  # of the data's span, at each end
+_LIMIT = 1e100  # keeps the arithmetic clear of overflow, and its reciprocal of underflow
 
 
 class Axis(NamedTuple):
@@ -32,15 +34,16 @@ class Tick(NamedTuple):
 
 def axis_for(values: Sequence[float], whole: bool) -> Axis:
     """A padded range that takes in the values, and the origin too if it is close."""
-    if not all(map(math.isfinite, values)):
-        raise ValueError("a plot's coordinates must be finite")
+    if not all(abs(value) < _LIMIT for value in values):
+        raise ValueError(f"a plot's coordinates must be finite and smaller than {_LIMIT}")
     low, high = min(values, default=-5), max(values, default=5)
     size = max(abs(low), abs(high))
-    if high - low <= size * 1e-9:
-        room = 2 if size == 0 or (whole and size < 100) else size / 2
+    if high - low <= max(size * 1e-9, 1 / _LIMIT):
+        room = 2 if size <= 1 / _LIMIT or (whole and size < 100) else size / 2
         return Axis(low - room, high + room, whole)
     if min(abs(low), abs(high)) <= (high - low) / 4:
         low, high = min(low, 0), max(high, 0)
+    whole = whole and high - low >= 1  # or a single grid line would be all there is
     room = max((high - low) * _PADDING, 0.5 if whole else 0)
     return Axis(low - room, high + room, whole)
 
@@ -57,14 +60,16 @@ def ticks(axis: Axis, length: float, step: Decimal, horizontal: bool) -> list[Ti
     """Every multiple of the step in range, with labels as often as they fit."""
     unit = float(step)
     counts = range(math.ceil(axis.low / unit), math.floor(axis.high / unit) + 1)
-    # Ends differ in length from their neighbours, as 10 does from 9.5.
-    widest = max((text_width(_label(k * step), TICK_SIZE) for k in (*counts[:2], *counts[-2:])), default=0)
+    # The longest label is at an end or next to one, as 9.5 is to 10.
+    ends = [k * step for k in (*counts[:2], *counts[-2:])]
+    plain, scientific = (max(text_width(form(v), TICK_SIZE) for v in ends) for form in (_plain, _scientific))
+    label, widest = (_plain, plain) if plain <= max(_LONG_LABEL, scientific) else (_scientific, scientific)
     least = max(unit, (max(widest + 4, 13) if horizontal else 11) * axis.span / length)
     every = next(int(wider / step) for wider in _round_steps(least) if wider % step == 0)
     labelled = counts[-counts.start % every :: every]
     if len(labelled) < 2:  # a scale needs two numbers, even if they are less round
         labelled = counts[:: math.ceil(least / unit)]
-    return [Tick(k * unit, _label(k * step) if k in labelled else "") for k in counts]
+    return [Tick(k * unit, label(k * step) if k in labelled else "") for k in counts]
 
 
 def _round_steps(least: float) -> Iterator[Decimal]:
@@ -74,6 +79,9 @@ def _round_steps(least: float) -> Iterator[Decimal]:
     return (step for step in steps if float(step) >= least)
 
 
-def _label(value: Decimal) -> str:
-    plain, scientific = f"{value.normalize():f}", f"{value.normalize():e}".replace("+", "")
-    return (plain if len(plain) <= max(7, len(scientific)) else scientific).replace("-", "−")
+def _plain(value: Decimal) -> str:
+    return f"{value.normalize():f}".replace("-", "−")
+
+
+def _scientific(value: Decimal) -> str:
+    return f"{value.normalize():e}".replace("+", "").replace("-", "−") if value else "0"

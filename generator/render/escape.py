@@ -54,14 +54,15 @@ _ACCENTS = dict(
 )
 _SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
 _CLUSTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
-_LIGATURE = re.compile(r"(?<=[-–])(?=-)|(?<=,)(?=,)|(?<=')(?=')")
-_LEADING_STAR = re.compile(r"^( *)\*")
+_LIGATURE = re.compile(r"(?<=[-–])(?=-)|(?<=,)(?=,)|(?<=['’])(?=['’])|(?<=[!?‘])(?=‘)")
+_BLANK_LINES = re.compile(r"\n\s*\n")  # a paragraph break is an error inside most commands
+_LEADING_STAR = re.compile(r"^(\s*)\*")
 
 
 def tex_text(text: str) -> str:
     """LaTeX that prints the text. A character that the fonts lack shows as its code, such as [U+4E2D]."""
     escaped = "".join(map(_cluster, _CLUSTER.findall(unicodedata.normalize("NFC", text))))
-    return _LEADING_STAR.sub(r"\1{*}", _LIGATURE.sub("{}", escaped))
+    return _LEADING_STAR.sub(r"\1{*}", _LIGATURE.sub("{}", _BLANK_LINES.sub("\n", escaped)))
 
 
 @cache

@@ -27,6 +27,7 @@ _EDGE = 3
 _BELOW = 25  # tick labels and the name of the x axis
 _NAME_SIZE = 9.5
 _LEGEND_SIZE = 8.5
+_CROWD = 40  # with more points than this, markers shrink
 
 
 def _star(*radii: float, corners: int, turn: float = 0) -> tuple[Position, ...]:
@@ -80,9 +81,8 @@ def lay_out_plot(plot: Plot) -> Drawing:
     legend, top = _legend(plot)
     frame = _frame(plot, top)
     strokes = list(_strokes(plot, frame))
-    # The query comes last so that nothing hides it.
-    points = sorted((s for s in plot.shapes if isinstance(s, Point)), key=lambda p: p.group == "query")
-    shrink = max(0.45, min(1, (40 / max(len(points), 1)) ** 0.3))
+    points = _back_to_front([s for s in plot.shapes if isinstance(s, Point)])
+    shrink = max(0.45, (_CROWD / max(len(points), _CROWD)) ** 0.3)
     markers = [_marker(point.group, shrink) for point in points]
     marks = [Mark(frame.place(p.at), m.radius, p.label) for p, m in zip(points, markers, strict=True)]
     segments = [segment for stroke in strokes for segment in pairwise(stroke.points)]
@@ -99,6 +99,13 @@ def lay_out_plot(plot: Plot) -> Drawing:
     return Drawing(WIDTH, frame.box.y1 + _BELOW, items)
 
 
+def _back_to_front(points: list[Point]) -> list[Point]:
+    """Large markers go behind small ones at the same spot, but a crowd must not bury the query."""
+    if len(points) > _CROWD:
+        return sorted(points, key=lambda point: point.group == "query")
+    return sorted(points, key=lambda point: -_marker(point.group).radius)
+
+
 def _ranges(plot: Plot) -> tuple[Axis, Axis]:
     points = [s.at for s in plot.shapes if isinstance(s, Point)]
     every = points + [at for s in plot.shapes if isinstance(s, Path) for at in s.points]
@@ -112,7 +119,7 @@ def _ranges(plot: Plot) -> tuple[Axis, Axis]:
 def _frame(plot: Plot, top: float) -> _Frame:
     """Margins depend on the tick labels and the labels on the margins, so widen them until all fit."""
     x, y = _ranges(plot)
-    name = _EDGE + 3 + (_NAME_SIZE if _is_turned(plot.axes[1]) else text_width(plot.axes[1], _NAME_SIZE))
+    name = _EDGE + (13 if _is_turned(plot.axes[1]) else 6 + text_width(plot.axes[1], _NAME_SIZE))
     left, right = name + 3 + text_width("0", TICK_SIZE), float(WIDTH - _EDGE)
     while True:
         frame = _fit(x, y, Box(left, top, right, MAX_HEIGHT - _BELOW), plot.equal_scales)
@@ -220,11 +227,12 @@ def _legend(plot: Plot) -> tuple[list[Primitive], float]:
     items: list[Primitive] = []
     y = _EDGE + 1.0
     for row in rows:
-        x = (WIDTH - shrink * sum(entry[2] for entry in row)) / 2
+        spare = room - shrink * sum(entry[2] for entry in row)
+        x = _EDGE + min(spare, spare / 2 + 12)  # the frame is right of centre
         for group, name, width in row:
             size = shrink * size_to_fit(name, _LEGEND_SIZE, room - 18)
             items.append(_draw_marker(_marker(group, shrink), (x + 7 * shrink, y + 4 * shrink)))
             items.append(Text((x + 13 * shrink, y + 4 * shrink + size * CAP_HEIGHT / 2), name, size, "start"))
             x += width * shrink
         y += 11 * shrink
-    return items, y
+    return items, y + 2 * bool(rows)
