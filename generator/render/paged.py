@@ -32,11 +32,16 @@ def arranged(nodes: Sequence[Node]) -> list[tuple[Node, bool]]:
             blocks.append(Node("beside", (blocks.pop(), node)))
         else:
             blocks += _pieces(node) if node.kind == "table" else [node]
-    following = [block.kind for block in blocks[1:]] + [""]
-    return [
-        (block, block.kind == "heading" or (block.kind == "paragraph" and after in INTRODUCED))
-        for block, after in zip(blocks, following, strict=False)
-    ]
+    return [(block, _kept(block, blocks[i + 1 :])) for i, block in enumerate(blocks)]
+
+
+def _kept(block: Node, rest: Sequence[Node]) -> bool:
+    if block.kind == "heading":
+        return True
+    if block.kind == "paragraph":
+        return bool(rest) and rest[0].kind in INTRODUCED
+    # A closing remark should not start a page alone.
+    return block.kind == "display" and len(rest) == 1 and rest[0].kind == "paragraph"
 
 
 def _pieces(table: Node) -> Iterator[Node]:

@@ -47,7 +47,7 @@ class TypstWriter(PagedWriter):
         return typst_math(node.text)
 
     def display(self, node: Node) -> str:
-        return f"centred({typst_math(node.text, display=True)})"
+        return _centred(typst_math(node.text, display=True))
 
     def heading(self, node: Node) -> str:
         return f"heading(level: {int(node.detail) - 1}, {self.spans(node)})"
@@ -62,7 +62,7 @@ class TypstWriter(PagedWriter):
         return f"items({_array(texts)})"
 
     def table(self, node: Node) -> str:
-        return f"centred({self._exhibit(node)})"
+        return _centred(self._exhibit(node))
 
     picture = table
 
@@ -78,6 +78,10 @@ class TypstWriter(PagedWriter):
     def _table(self, node: Node) -> str:
         columns = _array(cell.detail or "left" for cell in node.children[0].children)
         return f"booktable({columns}, {_array(self.spans(c) for row in node.children for c in row.children)})"
+
+
+def _centred(body: str) -> str:
+    return f"centred({body}, twin: {body})"
 
 
 def _array(items: Iterable[str]) -> str:

@@ -40,10 +40,10 @@ class TexWriter(PagedWriter):
         return rf"\{'section' if node.detail == '2' else 'subsection'}*{{{self.spans(node)}}}"
 
     def quote(self, node: Node) -> str:
-        return _environment("quote", _guarded(self.blocks(node.children)))
+        return _environment("quote", self.blocks(node.children))
 
     def list(self, node: Node) -> str:
-        items = "\n".join(rf"\item {_guarded(self.blocks(item.children))}" for item in node.children)
+        items = "\n".join(rf"\item {self.blocks(item.children)}" for item in node.children)
         if not node.detail:
             return _environment("itemize", items)
         if node.detail != "1":
@@ -63,16 +63,9 @@ class TexWriter(PagedWriter):
 
     def _tabular(self, node: Node) -> str:
         columns = "".join(cell.detail[:1] or "l" for cell in node.children[0].children)
-        header, *rows = [
-            _guarded(" & ".join(map(self.spans, row.children))) + r" \\" for row in node.children
-        ]
+        header, *rows = [" & ".join(map(self.spans, row.children)) + r" \\" for row in node.children]
         lines = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
         return _environment("tabular", "\n".join(lines), f"{{{columns}}}")
-
-
-def _guarded(text: str) -> str:
-    r"""Text that `\item` or `\\` will not take for an option."""
-    return "{}" + text if text.startswith(("[", "*")) else text
 
 
 def _environment(name: str, body: str, arguments: str = "") -> str:

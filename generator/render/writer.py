@@ -96,7 +96,7 @@ def marks(count: int) -> str:
 
 def room(part: Part) -> int:
     """Millimetres of space to write in. A choice needs some for rough work."""
-    return min(4 + (4 if isinstance(part.answer, Choice) else 9) * part.marks, MOST_ROOM)
+    return min(3 + (4 if isinstance(part.answer, Choice) else 7) * part.marks, MOST_ROOM)
 
 
 def options(part: Part, feedback: bool = False) -> list[tuple[str, str]]:

@@ -178,6 +178,8 @@ def assert_kept_together(texts):
         assert text.count("A line") == text.count("Tickets cost") == text.count("Find the slope")
         if "Solution." in " ".join(texts):
             assert len(re.findall(r"\([abc]\)", text)) == text.count("Solution.")
+        else:
+            assert text.count("A line") == text.count("Which happens?")
 
 
 @pytest.mark.parametrize("document", [SHEET, SOLUTIONS], ids=["sheet", "solutions"])
@@ -189,7 +191,7 @@ def test_pdf_pages_are_numbered_and_break_well(document):
 
 def test_wide_and_long_things_stay_on_the_paper():
     pdf = written(ARTICLE, "pdf")
-    assert all(str(i) in " ".join(pages(pdf)) for i in range(100, 170))
+    assert set(map(str, range(100, 170))) <= set(" ".join(pages(pdf)).split())
     page, edges = PdfReader(io.BytesIO(pdf)).pages[0], []
     assert (page.mediabox.width, page.mediabox.height) == (612, 792)
     page.extract_text(visitor_text=lambda text, cm, tm, *_: edges.append(cm[4] + cm[0] * tm[4]))
