@@ -4,15 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import count
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from derive.numbers import array, is_exact, rounded
+from derive.numbers import Inexact, array, is_exact, rounded
 from generator import latex
 
 LARGEST_DENOMINATOR = 100  # of an answer that is asked for exactly
 DEFAULT_DECIMALS = 3
+NEGLIGIBLE = Fraction(1, 10**40)  # what 50-digit arithmetic may leave of a true 0
 RECURRING_SLACK = Fraction(1, 2000)  # so that 0.333 stands for 1/3
 
 
@@ -44,6 +46,10 @@ class Answer(ABC):
         """What the prompt must add so that a student knows which form to give."""
         return ""
 
+    def carried(self) -> Any:
+        """The value in the form that later working goes on with."""
+        return self.value
+
     def like(self, value: Any) -> Self:
         """Another value under the same marking rule."""
         return replace(self, value=value)
@@ -72,7 +78,7 @@ class Numeric(Answer):
         object.__setattr__(self, "value", self._shaped(map(_fraction, self.entries)))
         short = all(is_exact(x) and x.denominator <= LARGEST_DENOMINATOR for x in self.entries)
         if self.decimals is None and not short:
-            object.__setattr__(self, "decimals", DEFAULT_DECIMALS)
+            object.__setattr__(self, "decimals", _decimals_for(self.entries))
 
     @property
     def entries(self) -> list[Fraction]:
@@ -119,6 +125,11 @@ class Numeric(Answer):
         pairs = zip(_entries(array(response)), self.ranges(), strict=True)
         return all(low <= x <= high for x, (low, high) in pairs)
 
+    def carried(self) -> Any:
+        if self.decimals is None or self.relation == "=":
+            return array(self.value)
+        return array(self._shaped(latex.printed_to(x, self.decimals) for x in self.entries))
+
     def like(self, value: Any) -> Self:
         return replace(self, value=value, worked=None)
 
@@ -130,6 +141,9 @@ class Numeric(Answer):
             cells = latex.alike(self.entries)
         else:
             cells = [latex.fixed(x, self.decimals) for x in self.entries]
+        return self._layout(cells)
+
+    def _layout(self, cells: list[str]) -> str:
         return latex.matrix(self._shaped(cells)) if self.rank else cells[0]
 
     def data(self) -> dict[str, Any]:
@@ -150,6 +164,13 @@ class Number(Numeric):
 
 class Vector(Numeric):
     kind, rank = "vector", 1
+
+
+class Row(Vector):
+    """A vector that is printed along the line: a list of values, or a point."""
+
+    def _layout(self, cells: list[str]) -> str:
+        return latex.point(cells)
 
 
 class Matrix(Numeric):
@@ -181,11 +202,6 @@ def _plain(label: Any) -> str:
     return " ".join(str(label).replace("−", "-").casefold().split())
 
 
-def _label_latex(label: str) -> str:
-    is_maths = label in ("+", "-") or label.lstrip("+-").isdecimal()
-    return f"{{{label}}}" if is_maths and label[0] in "+-" else label if is_maths else latex.text(label)
-
-
 class Label(Answer):
     """A class or a name."""
 
@@ -195,7 +211,7 @@ class Label(Answer):
         return _plain(response).removeprefix("+") == _plain(self.value).removeprefix("+")
 
     def latex(self) -> str:
-        return _label_latex(self.value)
+        return latex.label(self.value)
 
 
 class LabelSet(Answer):
@@ -208,7 +224,7 @@ class LabelSet(Answer):
         return set(map(_plain, labels)) == set(map(_plain, self.value))
 
     def latex(self) -> str:
-        return r"\{" + ", ".join(map(_label_latex, self.value)) + r"\}" if self.value else r"\emptyset"
+        return r"\{" + ", ".join(map(latex.label, self.value)) + r"\}" if self.value else r"\emptyset"
 
     def data(self) -> dict[str, Any]:
         return {"kind": self.kind, "value": list(self.value)}
@@ -244,7 +260,15 @@ class Written(Answer):
 
 
 def _fraction(x: Fraction | int) -> Fraction:
-    return x if isinstance(x, Fraction) else Fraction(x)
+    """A plain number, free of any note on how an earlier part printed it."""
+    kind = Fraction if is_exact(x) else Inexact
+    return x if type(x) is kind else kind(x)
+
+
+def _decimals_for(entries: Iterable[Fraction]) -> int:
+    """Three places, or as many as leave the smallest entry two significant digits."""
+    smallest = min((abs(x) for x in entries if abs(x) > NEGLIGIBLE), default=1)
+    return next(places for places in count(DEFAULT_DECIMALS) if smallest * 10**places >= 10)
 
 
 def _entries(value: Any) -> list[Fraction]:

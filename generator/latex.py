@@ -1,15 +1,31 @@
 """Numbers as a textbook prints them. Templates print through these, so `+ -3` and `1x` cannot occur."""
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from derive.numbers import Array, is_exact, rounded
+from derive.numbers import Array, Inexact, is_exact, rounded
 
 WORKING_PLACES = 4  # of a rounded value inside the working
 LARGEST_DENOMINATOR = 10_000  # of a fraction inside the working
+
+
+class _RoundedKey(Fraction):
+    places: int
+
+
+class _InexactKey(_RoundedKey, Inexact):
+    pass
+
+
+def printed_to(x: Fraction, places: int) -> Fraction:
+    """The same number, which from now on prints to these places: later working repeats a key as it was boxed."""
+    key = (_RoundedKey if is_exact(x) else _InexactKey)(x)
+    key.places = places
+    return key
 
 
 def terminates(x: Fraction, places: int = WORKING_PLACES) -> bool:
@@ -18,7 +34,9 @@ def terminates(x: Fraction, places: int = WORKING_PLACES) -> bool:
 
 def prints_exactly(x: Any) -> bool:
     """Whether `num` shows the value itself and not a rounding of it."""
-    return all(is_exact(entry) and entry.denominator <= LARGEST_DENOMINATOR for entry in np.ravel(x).tolist())
+    if not isinstance(x, int | Fraction):
+        return all(map(prints_exactly, x))
+    return is_exact(x) and x.denominator <= LARGEST_DENOMINATOR and not isinstance(x, _RoundedKey)
 
 
 def fixed(x: Fraction, places: int) -> str:
@@ -44,7 +62,7 @@ def num(x: Any) -> str:
     if not isinstance(x, int | Fraction):
         raise TypeError(f"{x!r} is not an exact number; work with Fractions, not floats")
     if not prints_exactly(x):
-        return fixed(Fraction(x), WORKING_PLACES)
+        return fixed(Fraction(x), x.places if isinstance(x, _RoundedKey) else WORKING_PLACES)
     if x.denominator == 1:
         return str(x.numerator)
     return fixed(Fraction(x), WORKING_PLACES).rstrip("0") if terminates(Fraction(x)) else frac(x)
@@ -128,3 +146,25 @@ _TEXT_ESCAPES = str.maketrans(
 def text(words: str) -> str:
     """Words inside a formula."""
     return rf"\text{{{words.translate(_TEXT_ESCAPES)}}}"
+
+
+def label(name: str) -> str:
+    """The name of a class. A sign is braced, or it would be spaced like an operator."""
+    if name.isdecimal():
+        return name
+    return f"{{{name}}}" if re.fullmatch(r"[+-]\d*", name) else text(name)
+
+
+def negated(x: Any) -> str:
+    """The opposite of a number, to the same places."""
+    printed = num(x)
+    return printed[1:] if printed.startswith("-") else printed if x == 0 else "-" + printed
+
+
+def subscripted(letter: str, n: int, first: int = 1) -> list[str]:
+    """`x_1`, ..., `x_n`; or plain `x` if there is only one."""
+    return (
+        [letter]
+        if n == 1
+        else [f"{letter}_{i}" if i < 10 else f"{letter}_{{{i}}}" for i in range(first, first + n)]
+    )

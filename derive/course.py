@@ -1,0 +1,51 @@
+"""A course: the conventions that change an answer, the letters that it uses, and the topics that it covers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from derive.errors import choose
+from derive.notation import renaming
+
+TOPICS = {
+    "regression": "Linear regression",
+    "regularisation": "Regularisation",
+    "logistic": "Logistic regression",
+    "knn": "Nearest neighbours",
+    "bayes": "Bayes classifiers",
+    "svm": "Support vector machines",
+    "trees": "Decision trees",
+}
+
+Margin = Literal["width", "distance"]
+SquaredLoss = Literal["sum", "half-sum", "mean"]
+RidgeIntercept = Literal["penalised", "free"]
+
+
+@dataclass(frozen=True)
+class Conventions:
+    margin: Margin = "width"
+    squared_loss: SquaredLoss = "sum"
+    ridge_intercept: RidgeIntercept = "penalised"
+
+
+@dataclass(frozen=True)
+class Course:
+    name: str = "Supervised learning"
+    topics: tuple[str, ...] = tuple(TOPICS)
+    paper: Literal["a4", "letter"] = "a4"
+    conventions: Conventions = Conventions()
+    notation: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # topic -> role -> letter
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "topics", tuple(choose("topic", topic, TOPICS) for topic in self.topics))
+        notation = {choose("topic", topic, TOPICS): roles for topic, roles in self.notation.items()}
+        object.__setattr__(self, "notation", notation)
+        for topic in TOPICS:
+            self.letters(topic)  # refuses a clash now, not when some problem happens to meet it
+
+    def letters(self, topic: str) -> dict[str, str]:
+        """Each default letter that this course replaces in a topic, with its replacement."""
+        # Ridge builds on least squares, so it starts from the same letters.
+        inherited = self.notation.get("regression", {}) if topic == "regularisation" else {}
+        return renaming(topic, {**inherited, **self.notation.get(topic, {})})

@@ -1,0 +1,57 @@
+"""Least squares and ridge regression."""
+
+from derive.course import SquaredLoss
+from derive.numbers import Array, Scalar, dot, identity, solve
+
+
+def mean(x: Array) -> Scalar:
+    return sum(x) / len(x)
+
+
+def scatter(x: Array, y: Array) -> Scalar:
+    """S_xy, the sum of the products of the deviations from the means."""
+    return dot(x - mean(x), y - mean(y))
+
+
+def slope(sxy: Scalar, sxx: Scalar) -> Scalar:
+    return sxy / sxx
+
+
+def intercept(x_mean: Scalar, y_mean: Scalar, slope: Scalar) -> Scalar:
+    return y_mean - slope * x_mean
+
+
+def r_squared(sse: Scalar, syy: Scalar) -> Scalar:
+    return 1 - sse / syy
+
+
+def least_squares(gram: Array, moment: Array) -> Array:
+    """The solution of the normal equations, from XᵀX and Xᵀy."""
+    return solve(gram, moment)
+
+
+def loss_divisor(squared_loss: SquaredLoss, n: Scalar) -> Scalar:
+    """What a course divides the sum of squared errors by. The penalty is in effect multiplied by it."""
+    return {"sum": 1, "half-sum": 2, "mean": n}[squared_loss]
+
+
+def ridge_objective(sse: Scalar, squared_norm: Scalar, lam: Scalar, divisor: Scalar) -> Scalar:
+    return sse / divisor + lam * squared_norm
+
+
+def ridge_1d(sxy: Scalar, sxx: Scalar, lam: Scalar) -> Scalar:
+    return sxy / (sxx + lam)
+
+
+def ridge_1d_penalty(sxy: Scalar, sxx: Scalar, weight: Scalar) -> Scalar:
+    """The λ at which ridge gives this weight."""
+    return sxy / weight - sxx
+
+
+def ridge_matrix(gram: Array, lam: Scalar, penalised: Array = None) -> Array:
+    """XᵀX + λI, or XᵀX + λD for a diagonal D that picks out the penalised weights."""
+    return gram + (identity(gram) if penalised is None else penalised) * lam
+
+
+def ridge(gram: Array, moment: Array, lam: Scalar, penalised: Array = None) -> Array:
+    return solve(ridge_matrix(gram, lam, penalised), moment)

@@ -1,0 +1,65 @@
+"""Regression by orthogonal factorisation: XᵀX is never formed."""
+
+import numpy as np
+
+from derive.models.numerics import Data, Floats, floats, root
+
+
+def design(rows: Data, intercept: bool) -> Floats:
+    X = floats(rows).reshape(len(rows), -1)
+    return np.column_stack([np.ones(len(X)), X]) if intercept else X
+
+
+def fit(X: Data, y: Data) -> Floats:
+    """Least squares, by the singular value decomposition."""
+    return floats(np.linalg.lstsq(floats(X), floats(y), rcond=None)[0])
+
+
+def squared_error(X: Data, y: Data, weights: Data) -> float:
+    return float(np.linalg.norm(floats(y) - floats(X) @ floats(weights)) ** 2)
+
+
+def column_products(X: Data, Y: Data) -> Floats:
+    """XᵀY, as a sum over the examples."""
+    return floats(
+        np.sum([np.multiply.outer(x, y) for x, y in zip(floats(X), floats(Y), strict=True)], axis=0)
+    )
+
+
+def ridge_system(
+    X: Data, y: Data, lam: Data, loss: str, free_intercept: bool = False
+) -> tuple[Floats, Floats]:
+    """Ridge as plain least squares: each penalised weight adds an example that pulls it towards 0."""
+    X, y = floats(X), floats(y)
+    scale = np.sqrt({"sum": 1.0, "half-sum": 0.5, "mean": 1 / len(y)}[loss])
+    pulls = np.sqrt(float(lam)) * np.eye(X.shape[1])[int(free_intercept) :]
+    return np.vstack([scale * X, pulls]), np.concatenate([scale * y, np.zeros(len(pulls))])
+
+
+def ridge(X: Data, y: Data, lam: Data, loss: str, free_intercept: bool = False) -> Floats:
+    return fit(*ridge_system(X, y, lam, loss, free_intercept))
+
+
+def penalty_for_norm(X: Data, y: Data, norm: float, loss: str) -> float:
+    """The λ at which the ridge weights have this norm. The norm falls as λ grows, so there is only one."""
+    return root(lambda lam: norm / float(np.linalg.norm(ridge(X, y, lam, loss))) - 1, 0, 1e6)
+
+
+def with_sums(sxy: Data, sxx: Data, n: int) -> tuple[Floats, Floats]:
+    """Some data set of n examples and one feature that has these sums."""
+    x = np.full((n, 1), np.sqrt(float(sxx) / n))
+    return x, np.full(n, float(sxy) / x.sum())
+
+
+def squared_correlation(x: Data, y: Data) -> float:
+    """R² of a line with an intercept. Undefined when the targets are all equal."""
+    return float(np.corrcoef(floats(x), floats(y))[0, 1] ** 2) if np.ptp(floats(y)) else np.nan
+
+
+def basis(rows: Data, powers: Data, intercept: bool) -> Floats:
+    """The design matrix whose features are these powers of each input."""
+    return design(np.power.outer(floats(rows), floats(powers)), intercept)
+
+
+def norm(values: Data) -> float:
+    return float(np.linalg.norm(floats(values)))

@@ -1,0 +1,1 @@
+"""One module for each family, in a folder for each topic."""

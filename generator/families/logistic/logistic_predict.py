@@ -1,0 +1,108 @@
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.formulas import logistic as f
+from derive.models import logistic as m
+from derive.numbers import exp
+from generator.authoring import (
+    Array,
+    Ask,
+    Course,
+    Family,
+    Label,
+    Mistake,
+    Number,
+    Question,
+    QuestionType,
+    Stream,
+    Working,
+    array,
+    require,
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    """The bias, or the probability of class 1 at a reference point."""
+
+    w: Array
+    x: Array
+    b: Fraction | None = None
+    threshold: Fraction = Fraction(1, 2)
+    reference: Array = None
+    reference_probability: Fraction | None = None
+
+
+def draw(rng: Stream, question: Question) -> Given:
+    d, step = question.size, "1" if question.type == "predict" else "1/2"
+    w, x = array([rng.multiple(step, -3, 3) for _ in range(d)]), array(rng.integers(-3, 4, d, nonzero=True))
+    if question.type == "find-bias":
+        reference, p = array(rng.integers(-2, 3, d)), rng.multiple("1/20", 0.1, 0.9)
+        require(2 * p != 1 and w @ reference != 0 and 0 < abs(w @ (x - reference)) <= 3)
+        return Given(w, x, reference=reference, reference_probability=p)
+    z = rng.multiple(step, -3, 3)
+    require(0 < abs(z - w @ x) <= 5)
+    threshold = Fraction(1, 2) if question.type == "predict" else Fraction(rng.choice([1, 2, 3, 7, 8, 9]), 10)
+    require(
+        question.type == "predict" or (z > 0) == (2 * threshold > 1)
+    )  # the sign of z alone does not decide
+    return Given(w, x, z - w @ x, threshold)
+
+
+def solve(given: Given, course: Course, ask: Ask) -> Working:
+    w, x, b = given.w, given.x, given.b
+    if b is None:
+        known, partial = given.reference_probability, w @ given.reference
+        log_odds = ask.step(f.logit(known))
+        b = ask(
+            "bias",
+            Number(log_odds - partial),
+            Mistake("odds", f.odds(known) - partial, "The score is the logarithm of the odds, not the odds."),
+            Mistake(
+                "sign", -log_odds - partial, "The odds of class 1 are $p / (1 - p)$, not the other way up."
+            ),
+            marks=3,
+        )
+    z = ask("score", Number(f.score(w, x, b)), Mistake("no-bias", f.score(w, x, 0), "The bias is missing."))
+    decay = ask.step(exp(-z))
+    p = ask(
+        "probability",
+        Number(f.sigmoid_of_decay(decay), decimals=3),
+        Mistake("sign", f.sigmoid(-z), "That is the probability of class 0; the exponent is $-z$."),
+        Mistake("odds", exp(z), "Those are the odds $e^z$, not the probability."),
+        Mistake("no-bias", f.sigmoid(w @ x), "The bias is missing."),
+        marks=2,
+    )
+    cut = f.logit(given.threshold)
+    label = ask(
+        "class",
+        Label(str(int(z >= cut))),
+        Mistake("threshold", str(int(z >= 0)), "The threshold here is not 0.5."),
+    )
+    return locals()
+
+
+def model(given: Given, course: Course) -> Working:
+    b = (
+        given.b
+        if given.b is not None
+        else m.logit(given.reference_probability) - m.score(given.w, given.reference, 0)
+    )
+    z = m.score(given.w, given.x, b)
+    p = m.sigmoid(z)
+    return {"bias": b, "score": z, "probability": p, "class": int(round(p, 12) >= float(given.threshold))}
+
+
+FAMILY = Family(
+    "logistic-predict",
+    "logistic",
+    "Predicting with logistic regression",
+    [
+        QuestionType("predict", "easy", sizes=(2,)),
+        QuestionType("threshold", "medium", sizes=(3,)),
+        QuestionType("find-bias", "hard", sizes=(2,)),
+    ],
+    draw,
+    solve,
+    model,
+)

@@ -1,0 +1,162 @@
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from derive.formulas import regression as f
+from derive.models import regression as m
+from derive.models.numerics import root
+from generator.authoring import (
+    Array,
+    Ask,
+    Course,
+    Family,
+    Line,
+    Mistake,
+    Number,
+    Path,
+    Plot,
+    Point,
+    Question,
+    QuestionType,
+    Stream,
+    Working,
+    array,
+    pleasant,
+    require,
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    x: Array
+    y: Array  # one entry short when the slope is given: the last target is then the unknown
+    query: Fraction | None = None
+    intercept: bool = True
+    slope: Fraction | None = None
+
+
+def draw(rng: Stream, question: Question) -> Given:
+    n, origin = question.size, question.type == "through-origin"
+    x = sorted(rng.integers(int(origin), 7, n, distinct=True))
+    slope, intercept = rng.multiple("1/2", -3, 3), 0 if origin else rng.multiple("1/2", -4, 9)
+    residuals = rng.orthogonal(x, rng.integers(-2, 2, n) if origin else [1] * n, largest=5)
+    y = array(
+        [intercept + slope * xi + Fraction(r, slope.denominator) for xi, r in zip(x, residuals, strict=True)]
+    )
+    require(pleasant(y, 1) and max(abs(y)) <= 15 and (origin or 2 * sum(x) % n == 0))
+    if question.type == "missing-target":
+        return Given(array(x), y[:-1], slope=slope)
+    query = (
+        None if question.type == "goodness" else Fraction(rng.choice([q for q in range(1, 10) if q not in x]))
+    )
+    return Given(array(x), y, query, not origin)
+
+
+def solve(given: Given, course: Course, ask: Ask) -> Working:
+    x, y, n = given.x, given.y, len(given.x)
+    x_mean = f.mean(x) if given.intercept else 0
+    dx = x - x_mean
+    sxx = dx @ dx
+    if given.slope is not None:
+        known = dx[:-1] @ y
+        missing = ask("missing", Number((given.slope * sxx - known) / dx[-1]), marks=4)
+        y = np.append(y, missing)
+    y_mean = f.mean(y) if given.intercept else 0
+    dy = y - y_mean
+    sxy, syy = dx @ dy, dy @ dy
+    slope = (
+        given.slope
+        if given.slope is not None
+        else ask(
+            "slope",
+            Number(f.slope(sxy, sxx)),
+            Mistake(
+                "swapped",
+                lambda: f.slope(sxy, syy),
+                "That regresses $x$ on $y$; the denominator must measure $x$.",
+            ),
+            Mistake(
+                "uncentred",
+                lambda: f.slope(x @ y, x @ x),
+                "That is the best line through the origin; subtract the means first.",
+            ),
+            Mistake(
+                "centred",
+                lambda: f.slope(f.scatter(x, y), f.scatter(x, x)),
+                "That line has an intercept; this model has none.",
+            ),
+            marks=3,
+        )
+    )
+    intercept = (
+        0
+        if not given.intercept
+        else ask(
+            "intercept",
+            Number(f.intercept(x_mean, y_mean, slope)),
+            Mistake(
+                "sign", y_mean + slope * x_mean, r"Subtract $\beta_1 \bar x$ from $\bar y$; do not add it."
+            ),
+        )
+    )
+    if given.query is not None:
+        prediction = ask(
+            "prediction",
+            Number(intercept + slope * given.query),
+            Mistake("no-intercept", slope * given.query, "The intercept is missing."),
+        )
+    fitted = x * slope + intercept
+    residuals = y - fitted
+    sse = ask(
+        "sse",
+        Number(residuals @ residuals),
+        Mistake("mean", residuals @ residuals / n, "That is the mean of the squared errors, not their sum."),
+        Mistake("unsquared", sum(abs(residuals)), "The residuals must be squared."),
+        marks=2,
+    )
+    if given.intercept and syy:
+        r2 = ask(
+            "r2",
+            Number(f.r_squared(sse, syy)),
+            Mistake("unexplained", sse / syy, "That is the share left unexplained."),
+            marks=2,
+        )
+    points = tuple(Point(at) for at in zip(x, y, strict=True))
+    gaps = tuple(Path(((xi, yi), (xi, fi)), dashed=True) for xi, yi, fi in zip(x, y, fitted, strict=True))
+    plot = Plot("The data, the fitted line and the residuals", (Line(slope, -1, intercept), *gaps, *points))
+    return locals()
+
+
+def model(given: Given, course: Course) -> Working:
+    X, y, keys = m.design(given.x, given.intercept), given.y, {}
+    if given.slope is not None:
+        slope = float(given.slope)
+        keys["missing"] = root(lambda last: m.fit(X, [*given.y, last])[-1] - slope, -1e9, 1e9)
+        y = [*y, keys["missing"]]
+    weights = m.fit(X, y)
+    sse = m.squared_error(X, y, weights)
+    if given.query is not None:
+        keys["prediction"] = m.design([given.query], given.intercept)[0] @ weights
+    return keys | {
+        "slope": weights[-1],
+        "intercept": weights[0],
+        "sse": sse,
+        "r2": m.squared_correlation(given.x, y),
+    }
+
+
+FAMILY = Family(
+    "simple-regression",
+    "regression",
+    "Fitting a line",
+    [
+        QuestionType("line", "easy", "slope intercept prediction", sizes=(3, 4)),
+        QuestionType("goodness", "medium", "slope intercept sse r2", sizes=(4, 5)),
+        QuestionType("through-origin", "medium", "slope prediction sse", sizes=(3, 4)),
+        QuestionType("missing-target", "hard", "missing intercept sse", sizes=(4, 5)),
+    ],
+    draw,
+    solve,
+    model,
+)

@@ -1,0 +1,140 @@
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.formulas import regression as f
+from derive.models import regression as m
+from generator.authoring import (
+    Array,
+    Ask,
+    Course,
+    Family,
+    Mistake,
+    Number,
+    Question,
+    QuestionType,
+    Stream,
+    Working,
+    array,
+    pleasant,
+    require,
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    """The data or just their sums; and λ, or the weight that it led to."""
+
+    x: Array = None
+    y: Array = None
+    sums: tuple[Fraction, Fraction, int] | None = None  # Σxy, Σx² and n
+    lam: Fraction | None = None
+    weight: Fraction | None = None
+
+
+def draw(rng: Stream, question: Question) -> Given:
+    n = question.size
+    divisor = f.loss_divisor(question.course.conventions.squared_loss, n)
+    lam, weight = rng.multiple("1/2" if divisor > 1 else 1, 0, 12 / divisor), rng.multiple("1/2", -3, 4)
+    if question.type == "sums":
+        sxx = rng.multiple(1, 2, 20)
+        sxy = weight * (sxx + divisor * lam)
+        require(sxy.denominator == 1 and pleasant([sxy / sxx], 5))
+        return Given(sums=(sxy, sxx, n), lam=lam)
+    x, y = sorted(rng.integers(-3, 4, n, nonzero=True, distinct=True)), rng.integers(-6, 9, n - 1)
+    # The last target is whatever makes the chosen weight come out.
+    last = (
+        weight * (sum(xi * xi for xi in x) + divisor * lam)
+        - sum(xi * yi for xi, yi in zip(x, y, strict=False))
+    ) / x[-1]
+    require(last.denominator == 1 and abs(last) <= 12)
+    if question.type == "data":
+        return Given(array(x), array([*y, last]), lam=lam)
+    return Given(array(x), array([*y, last]), weight=weight)
+
+
+def solve(given: Given, course: Course, ask: Ask) -> Working:
+    x, y, lam, loss = given.x, given.y, given.lam, course.conventions.squared_loss
+    sxy, sxx, n = given.sums or (x @ y, x @ x, len(x))
+    divisor = f.loss_divisor(loss, n)
+    unscaled = "The factor in front of the sum of squares rescales the penalty."
+    ols = ask(
+        "ols",
+        Number(f.ridge_1d(sxy, sxx, 0)),
+        Mistake("inverted", lambda: sxx / sxy, "The ratio is upside down."),
+    )
+    if lam is None:
+        effective = f.ridge_1d_penalty(sxy, sxx, given.weight)
+        lam = ask(
+            "lambda",
+            Number(effective / divisor),
+            Mistake(
+                "denominator",
+                (effective + sxx) / divisor,
+                r"That is the whole denominator; subtract $\sum_i x_i^2$.",
+            ),
+            Mistake("unscaled", effective, unscaled),
+            marks=3,
+        )
+        halving = ask(
+            "halving",
+            Number(f.ridge_1d_penalty(sxy, sxx, sxy / sxx / 2) / divisor),
+            Mistake("unscaled", sxx, unscaled),
+            marks=2,
+        )
+        return locals()
+    weight = ask(
+        "ridge",
+        Number(f.ridge_1d(sxy, sxx, divisor * lam)),
+        Mistake("unscaled", f.ridge_1d(sxy, sxx, lam), unscaled),
+        Mistake("numerator", (sxy + divisor * lam) / sxx, "The penalty belongs in the denominator."),
+        Mistake(
+            "doubled",
+            f.ridge_1d(sxy, sxx, 2 * divisor * lam),
+            "Both terms of the derivative have a factor of 2, so it cancels.",
+        ),
+        marks=2,
+    )
+    if x is not None:
+        residuals = y - x * weight
+        sse = residuals @ residuals
+        ask(
+            "objective",
+            Number(f.ridge_objective(sse, weight**2, lam, divisor)),
+            Mistake("no-penalty", sse / divisor, "The penalty is part of the objective."),
+            Mistake(
+                "unsquared",
+                f.ridge_objective(sse, abs(weight), lam, divisor),
+                "The penalty squares the weight.",
+            ),
+            marks=2,
+        )
+    return locals()
+
+
+def model(given: Given, course: Course) -> Working:
+    loss = course.conventions.squared_loss
+    X, y = m.with_sums(*given.sums) if given.sums else (m.design(given.x, False), given.y)
+    ols = m.fit(X, y)[0]
+    if given.weight is not None:
+        lam, halving = (
+            m.penalty_for_norm(X, y, abs(float(weight)), loss) for weight in (given.weight, ols / 2)
+        )
+        return {"ols": ols, "lambda": lam, "halving": halving}
+    system = m.ridge_system(X, y, given.lam, loss)
+    weights = m.fit(*system)
+    return {"ols": ols, "ridge": weights[0], "objective": m.squared_error(*system, weights)}
+
+
+FAMILY = Family(
+    "ridge-1d",
+    "regularisation",
+    "Ridge regression with one weight",
+    [
+        QuestionType("sums", "easy", sizes=(4, 5)),
+        QuestionType("data", "medium", sizes=(3, 4)),
+        QuestionType("find-lambda", "hard", sizes=(3, 4)),
+    ],
+    draw,
+    solve,
+    model,
+)

@@ -1,0 +1,96 @@
+"""What a family of problems consists of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+
+from derive.course import Course
+from derive.numbers import Scalar, rounded
+from generator import latex
+from generator.answers import Answer
+from generator.problem import Difficulty, Mistake
+from generator.sampling import Stream
+
+Given = TypeVar("Given")
+Working = dict[str, Any]  # the values that a template prints, by name
+
+
+@dataclass(frozen=True)
+class QuestionType:
+    """One way of asking: forwards, backwards, a comparison."""
+
+    name: str
+    difficulty: Difficulty
+    parts: str = ""  # the ids of the parts to ask, with spaces between; by default all that `solve` works
+    sizes: tuple[int, ...] = (0,)
+
+    def asks(self, part: str) -> bool:
+        return not self.parts or part in self.parts.split()
+
+
+@dataclass(frozen=True)
+class Question:
+    """What every version of a question shares, and the course that it is set in."""
+
+    type: str
+    size: int
+    course: Course
+
+
+@dataclass(frozen=True)
+class Asked:
+    answer: Answer
+    marks: int
+    mistakes: tuple[Mistake, ...]
+
+
+class Ask:
+    """Records the parts of a problem as `solve` works them.
+
+    Each call returns the value for `solve` to go on with. That is the true one unless `carry` holds
+    another, such as a student's answer, so follow-through needs no code in a family. With `rounding`,
+    values go on as the solution prints them, which gives what a reader's calculator would.
+    """
+
+    def __init__(self, carry: Mapping[str, Any] | None = None, *, rounding: bool = False) -> None:
+        self.parts: dict[str, Asked] = {}
+        self.carry = carry or {}
+        self.rounding = rounding
+        self.has_rounded_steps = False
+
+    def __call__(self, id: str, answer: Answer, *mistakes: Mistake, marks: int = 1) -> Any:
+        if id in self.parts:
+            raise ValueError(f"the part {id!r} is asked twice")
+        self.parts[id] = Asked(answer, marks, () if self.rounding else _evaluated(mistakes))
+        return (answer.like(self.carry[id]) if id in self.carry else answer).carried()
+
+    def step(self, value: Scalar) -> Scalar:
+        """Mark a value that the solution prints, perhaps rounded, and then computes with."""
+        if latex.prints_exactly(value):
+            return value
+        self.has_rounded_steps = True
+        return rounded(value, latex.WORKING_PLACES) if self.rounding else value
+
+
+def _evaluated(mistakes: Sequence[Mistake]) -> tuple[Mistake, ...]:
+    """A slip may lead to a division by 0. Its value is then given as a function, and it is left out."""
+    kept = []
+    for mistake in mistakes:
+        try:
+            kept.append(replace(mistake, value=mistake.value()) if callable(mistake.value) else mistake)
+        except ZeroDivisionError:
+            continue
+    return tuple(kept)
+
+
+@dataclass(frozen=True)
+class Family(Generic[Given]):
+    """`Given` is a dataclass of the numbers. A field named `story` holds wording that is not part of them."""
+
+    id: str
+    topic: str
+    title: str
+    types: Sequence[QuestionType]
+    draw: Callable[[Stream, Question], Given]
+    solve: Callable[[Given, Course, Ask], Working]
+    model: Callable[[Given, Course], Mapping[str, Any]]  # each part's answer, from `derive.models`

@@ -1,0 +1,158 @@
+"""From a family to a finished problem: draw, solve, verify, word."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from derive.course import Course
+from derive.errors import InputError, choose
+from derive.notation import rename, rename_label
+from generator.answers import Answer, json_number
+from generator.family import Ask, Asked, Family, Question, QuestionType, Working
+from generator.figure import Figure, Plot
+from generator.problem import DIFFICULTIES, Mistake, Part, Problem
+from generator.sampling import Redraw, Stream, require
+from generator.verify import verify
+from generator.wording import word
+
+MOST_DRAWS = 5000
+OWN_NUMBERS = QuestionType("given", "medium")
+
+
+@dataclass(frozen=True)
+class Solved:
+    parts: dict[str, Asked]
+    working: Working
+    reproducible: bool  # whether the rounded values in the working lead to the very digits of each key
+
+
+def choose_question(
+    family: Family[Any], rng: Stream, course: Course, difficulty: str | None = None, type: str | None = None
+) -> Question:
+    """The type and size, which are settled apart from the numbers so that all versions ask alike."""
+    types = list(family.types)
+    if type is not None:
+        name = choose(f"{family.id} question type", type, (t.name for t in types))
+        types = [t for t in types if t.name == name]
+    if difficulty is not None:
+        level = choose("difficulty", difficulty, DIFFICULTIES)
+        types = [t for t in types if t.difficulty == level]
+    if not types:
+        raise InputError(f"{family.id} has no {difficulty} question" + (f" of type {type}" if type else ""))
+    chosen = rng.choice(types)
+    return Question(chosen.name, rng.choice(chosen.sizes), course)
+
+
+def draw_problem(family: Family[Any], question: Question, rng: Stream) -> Problem:
+    type = next(t for t in family.types if t.name == question.type)
+    for _ in range(MOST_DRAWS):
+        try:
+            given = family.draw(rng, question)
+            solved = _solve(family, given, question.course, type)
+            require(solved.reproducible)
+        except Redraw:
+            continue
+        return _finish(family, given, question.course, type, solved)
+    raise InputError(f"{family.id} found no suitable numbers for {type.name!r} in {MOST_DRAWS} draws")
+
+
+def solve_problem(family: Family[Any], given: Any, course: Course) -> Problem:
+    """Every part that these numbers allow."""
+    return _finish(family, given, course, OWN_NUMBERS, _solve(family, given, course, OWN_NUMBERS))
+
+
+def _solve(family: Family[Any], given: Any, course: Course, type: QuestionType) -> Solved:
+    ask = Ask()
+    working = family.solve(given, course, ask)
+    parts = {id: part for id, part in ask.parts.items() if type.asks(id)}
+    rounded_keys = {id: part.answer.shown for id, part in parts.items() if part.answer.relation == r"\approx"}
+    if not rounded_keys and not ask.has_rounded_steps:
+        return Solved(parts, working, reproducible=True)
+
+    # Work it again as a reader would, from the rounded values on the page.
+    reader = Ask(rounded_keys, rounding=True)
+    try:
+        family.solve(given, course, reader)
+    except ZeroDivisionError:  # a small value was rounded to 0
+        return Solved(parts, working, reproducible=False)
+    worked = {id: reader.parts.get(id, part).answer.value for id, part in parts.items()}
+    reproducible = all(part.answer.like(worked[id]).shown == part.answer.shown for id, part in parts.items())
+    parts = {id: replace(part, answer=part.answer.allowing(worked[id])) for id, part in parts.items()}
+    return Solved(parts, working, reproducible)
+
+
+def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType, solved: Solved) -> Problem:
+    answers = {id: part.answer for id, part in solved.parts.items()}
+    verify(family.id, answers, family.model(given, course))
+
+    numbers = _data(given)
+    id = f"{family.id}-{_fingerprint(numbers, answers)}"
+    wording = word(f"problems/{family.topic}/{family.id}.md.j2", id, answers, solved.working)
+    letters = course.letters(family.topic)
+    parts = tuple(
+        Part(
+            id=name,
+            prompt=rename(f"{wording.prompts[name]} {part.answer.instruction}".strip(), letters),
+            marks=part.marks,
+            solution=rename(wording.solutions[name], letters),
+            answer=part.answer,
+            mistakes=_telling(part.mistakes, part.answer, letters),
+        )
+        for name, part in solved.parts.items()
+    )
+    figures = {name: _relabelled(figure, letters) for name, figure in wording.figures.items()}
+    statement = rename(wording.statement, letters)
+    return Problem(
+        id,
+        family.id,
+        family.topic,
+        family.title,
+        type.name,
+        type.difficulty,
+        numbers,
+        statement,
+        parts,
+        figures,
+    )
+
+
+def _telling(mistakes: Iterable[Mistake], key: Answer, letters: Mapping[str, str]) -> tuple[Mistake, ...]:
+    """The mistakes that can be told apart from the key and from one another."""
+    kept, taken = [], [key]
+    for mistake in mistakes:
+        wrong = key.like(mistake.value)
+        if not any(answer.accepts(wrong.value) or answer.accepts(wrong.shown) for answer in taken):
+            kept.append(Mistake(mistake.name, wrong.value, rename(mistake.feedback, letters)))
+            taken.append(wrong)
+    return tuple(kept)
+
+
+def _relabelled(figure: Figure, letters: Mapping[str, str]) -> Figure:
+    if not isinstance(figure, Plot):
+        return figure
+    return replace(
+        figure, axes=(rename_label(figure.axes[0], letters), rename_label(figure.axes[1], letters))
+    )
+
+
+def _data(value: Any) -> Any:
+    """Givens as JSON data that loses nothing: a fraction with no finite decimal becomes "1/3"."""
+    if is_dataclass(value):
+        return {field.name: _data(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [_data(entry) for entry in value]
+    if isinstance(value, Fraction):
+        number = json_number(value)
+        return number if Fraction(str(number)) == value else str(value)
+    return value
+
+
+def _fingerprint(numbers: Mapping[str, Any], parts: Iterable[str]) -> str:
+    """The same for the same numbers and parts, whatever the story around them."""
+    content = [{name: value for name, value in numbers.items() if name != "story"}, list(parts)]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:10]
