@@ -55,9 +55,7 @@ class Result(ABC):
                     files |= render(document, name, stem)
         return files
 
-    def save(
-        self, out: str | Path | None = None, format: Names = DEFAULT_FORMATS, force: bool = False
-    ) -> list[Path]:
+    def save(self, out: str | Path | None = None, format: Names = DEFAULT_FORMATS, force: bool = False) -> list[Path]:
         """Write the files into `out`, or into a new folder under `output/`, and return their paths."""
         files = self.files(format)
         return write_files(files, new_folder(self._folder_name()) if out is None else Path(out), force)

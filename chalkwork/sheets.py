@@ -11,7 +11,7 @@ from generator.json_format import problem_data
 from generator.problem import Problem
 from generator.sheet import draw_sheet, new_seed, select
 
-INSTRUCTIONS = "Show your working. Give exact answers, as whole numbers, fractions or decimals, unless a part asks you to round."
+INSTRUCTIONS = "Show your working. Give exact answers, as fractions or decimals, unless a part asks you to round."
 
 
 @dataclass(frozen=True)

@@ -43,9 +43,7 @@ GREEK = {
 
 _MATHS = re.compile(r"\\\$|(\$\$?)((?:\\.|[^$\\])+)\1", re.DOTALL)
 _WORDS = r"\\(?:text[a-z]*|math(?:rm|bb|cal)|operatorname\*?|end)\{(?:\\.|[^}\\])*\}"
-_TOKEN = re.compile(
-    _WORDS + r"|\\begin\{array\}\{[^}]*\}|\\begin\{\w+\}|\\\\(?:\[\w+\])?|\\[A-Za-z]+|\\.|[A-Za-z]"
-)
+_TOKEN = re.compile(_WORDS + r"|\\begin\{array\}\{[^}]*\}|\\begin\{\w+\}|\\\\(?:\[\w+\])?|\\[A-Za-z]+|\\.|[A-Za-z]")
 
 
 def _letter(role: str, typed: str) -> str:
@@ -69,9 +67,7 @@ def renaming(topic: str, chosen: Mapping[str, str]) -> dict[str, str]:
     owners = dict.fromkeys(RESERVED[topic].split(), "something else")
     for role, letter in letters.items():
         if letter in owners:
-            raise InputError(
-                f"in {topic}, {letter} cannot be the {role}: it also stands for {owners[letter]}"
-            )
+            raise InputError(f"in {topic}, {letter} cannot be the {role}: it also stands for {owners[letter]}")
         owners[letter] = f"the {role}"
     return {defaults[role]: letter for role, letter in letters.items() if letter != defaults[role]}
 
@@ -81,9 +77,7 @@ def rename_formula(latex: str, letters: Mapping[str, str]) -> str:
         old = match[0]
         if old not in letters:
             if old in letters.values():
-                raise InputError(
-                    f"the course's letter {old} already has another meaning in ${latex.strip()}$"
-                )
+                raise InputError(f"the course's letter {old} already has another meaning in ${latex.strip()}$")
             return old
         # Keep a command from running into a letter: `\hat\beta` must not become `\hatw`.
         before = " " if old[0] == "\\" and latex[: match.start()][-1:].isalpha() else ""

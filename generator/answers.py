@@ -31,6 +31,10 @@ class Answer(ABC):
     def latex(self) -> str:
         """The key, as it is printed in its box."""
 
+    def in_line(self) -> str:
+        """The key in a form that fits a line of text."""
+        return self.latex()
+
     @property
     def shown(self) -> Any:
         """The value that the printed key stands for."""
@@ -136,15 +140,16 @@ class Numeric(Answer):
     def allowing(self, worked: Any) -> Self:
         return replace(self, worked=worked)
 
-    def latex(self) -> str:
+    def _cells(self) -> Any:
         if self.decimals is None or self.relation == "=":
-            cells = latex.alike(self.entries)
-        else:
-            cells = [latex.fixed(x, self.decimals) for x in self.entries]
-        return self._layout(cells)
+            return self._shaped(latex.alike(self.entries))
+        return self._shaped(latex.fixed(x, self.decimals) for x in self.entries)
 
-    def _layout(self, cells: list[str]) -> str:
-        return latex.matrix(self._shaped(cells)) if self.rank else cells[0]
+    def latex(self) -> str:
+        return latex.matrix(self._cells()) if self.rank else str(self._cells())
+
+    def in_line(self) -> str:
+        return latex.point(self._cells()) if self.rank == 1 else self.latex()
 
     def data(self) -> dict[str, Any]:
         lows, highs = zip(*self.ranges(), strict=True)
@@ -169,8 +174,8 @@ class Vector(Numeric):
 class Row(Vector):
     """A vector that is printed along the line: a list of values, or a point."""
 
-    def _layout(self, cells: list[str]) -> str:
-        return latex.point(cells)
+    def latex(self) -> str:
+        return self.in_line()
 
 
 class Matrix(Numeric):

@@ -1,14 +1,15 @@
 """What a family of problems consists of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from derive.course import Course
 from derive.numbers import Scalar, rounded
 from generator import latex
 from generator.answers import Answer
-from generator.problem import Difficulty, Mistake
+from generator.problem import Difficulty
 from generator.sampling import Stream
 
 Given = TypeVar("Given")
@@ -41,7 +42,7 @@ class Question:
 class Asked:
     answer: Answer
     marks: int
-    mistakes: tuple[Mistake, ...]
+    mistakes: Mapping[str, Any]  # the value that each typical slip gives, by name
 
 
 class Ask:
@@ -58,10 +59,11 @@ class Ask:
         self.rounding = rounding
         self.has_rounded_steps = False
 
-    def __call__(self, id: str, answer: Answer, *mistakes: Mistake, marks: int = 1) -> Any:
+    def __call__(self, id: str, answer: Answer, marks: int = 1, **mistakes: Any) -> Any:
+        """Record a part. Each keyword names a typical mistake and gives its value; the template explains it."""
         if id in self.parts:
             raise ValueError(f"the part {id!r} is asked twice")
-        self.parts[id] = Asked(answer, marks, () if self.rounding else _evaluated(mistakes))
+        self.parts[id] = Asked(answer, marks, {} if self.rounding else _evaluated(mistakes))
         return (answer.like(self.carry[id]) if id in self.carry else answer).carried()
 
     def step(self, value: Scalar) -> Scalar:
@@ -72,15 +74,13 @@ class Ask:
         return rounded(value, latex.WORKING_PLACES) if self.rounding else value
 
 
-def _evaluated(mistakes: Sequence[Mistake]) -> tuple[Mistake, ...]:
+def _evaluated(mistakes: Mapping[str, Any]) -> dict[str, Any]:
     """A slip may lead to a division by 0. Its value is then given as a function, and it is left out."""
-    kept = []
-    for mistake in mistakes:
-        try:
-            kept.append(replace(mistake, value=mistake.value()) if callable(mistake.value) else mistake)
-        except ZeroDivisionError:
-            continue
-    return tuple(kept)
+    values = {}
+    for name, value in mistakes.items():
+        with suppress(ZeroDivisionError):
+            values[name] = value() if callable(value) else value
+    return values
 
 
 @dataclass(frozen=True)

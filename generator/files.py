@@ -28,9 +28,7 @@ def _changed(files: Mapping[str, bytes], folder: Path, force: bool) -> list[str]
             changed.append(name)
         elif path.read_bytes() != content:
             if not force:
-                raise InputError(
-                    f"{path} exists with different content; choose another folder, or use --force"
-                )
+                raise InputError(f"{path} exists with different content; choose another folder, or use --force")
             changed.append(name)
     return changed
 

@@ -15,11 +15,7 @@ def _part_data(part: Part) -> dict[str, Any]:
         "solution": part.solution,
         "answer": part.answer.data(),
         "mistakes": [
-            {
-                "name": slip.name,
-                "value": part.answer.like(slip.value).data()["value"],
-                "feedback": slip.feedback,
-            }
+            {"name": slip.name, "value": part.answer.like(slip.value).data()["value"], "feedback": slip.feedback}
             for slip in part.mistakes
         ],
     }

@@ -163,8 +163,4 @@ def negated(x: Any) -> str:
 
 def subscripted(letter: str, n: int, first: int = 1) -> list[str]:
     """`x_1`, ..., `x_n`; or plain `x` if there is only one."""
-    return (
-        [letter]
-        if n == 1
-        else [f"{letter}_{i}" if i < 10 else f"{letter}_{{{i}}}" for i in range(first, first + n)]
-    )
+    return [letter] if n == 1 else [f"{letter}_{i}" if i < 10 else f"{letter}_{{{i}}}" for i in range(first, first + n)]

@@ -12,7 +12,7 @@ import numpy as np
 from derive.course import Course
 from derive.errors import InputError, choose
 from derive.notation import rename, rename_label
-from generator.answers import Answer, json_number
+from generator.answers import json_number
 from generator.family import Ask, Asked, Family, Question, QuestionType, Working
 from generator.figure import Figure, Plot
 from generator.problem import DIFFICULTIES, Mistake, Part, Problem
@@ -92,7 +92,7 @@ def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType,
 
     numbers = _data(given)
     id = f"{family.id}-{_fingerprint(numbers, answers)}"
-    wording = word(f"problems/{family.topic}/{family.id}.md.j2", id, answers, solved.working)
+    wording = word(f"problems/{family.topic}/{family.id}.md.j2", id, solved.parts, solved.working)
     letters = course.letters(family.topic)
     parts = tuple(
         Part(
@@ -101,33 +101,24 @@ def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType,
             marks=part.marks,
             solution=rename(wording.solutions[name], letters),
             answer=part.answer,
-            mistakes=_telling(part.mistakes, part.answer, letters),
+            mistakes=_telling(part, wording.feedback[name], letters),
         )
         for name, part in solved.parts.items()
     )
     figures = {name: _relabelled(figure, letters) for name, figure in wording.figures.items()}
     statement = rename(wording.statement, letters)
     return Problem(
-        id,
-        family.id,
-        family.topic,
-        family.title,
-        type.name,
-        type.difficulty,
-        numbers,
-        statement,
-        parts,
-        figures,
+        id, family.id, family.topic, family.title, type.name, type.difficulty, numbers, statement, parts, figures
     )
 
 
-def _telling(mistakes: Iterable[Mistake], key: Answer, letters: Mapping[str, str]) -> tuple[Mistake, ...]:
+def _telling(part: Asked, feedback: Mapping[str, str], letters: Mapping[str, str]) -> tuple[Mistake, ...]:
     """The mistakes that can be told apart from the key and from one another."""
-    kept, taken = [], [key]
-    for mistake in mistakes:
-        wrong = key.like(mistake.value)
+    kept, taken = [], [part.answer]
+    for name, value in part.mistakes.items():
+        wrong = part.answer.like(value)
         if not any(answer.accepts(wrong.value) or answer.accepts(wrong.shown) for answer in taken):
-            kept.append(Mistake(mistake.name, wrong.value, rename(mistake.feedback, letters)))
+            kept.append(Mistake(name, wrong.value, rename(feedback[name], letters)))
             taken.append(wrong)
     return tuple(kept)
 
@@ -135,9 +126,7 @@ def _telling(mistakes: Iterable[Mistake], key: Answer, letters: Mapping[str, str
 def _relabelled(figure: Figure, letters: Mapping[str, str]) -> Figure:
     if not isinstance(figure, Plot):
         return figure
-    return replace(
-        figure, axes=(rename_label(figure.axes[0], letters), rename_label(figure.axes[1], letters))
-    )
+    return replace(figure, axes=(rename_label(figure.axes[0], letters), rename_label(figure.axes[1], letters)))
 
 
 def _data(value: Any) -> Any:

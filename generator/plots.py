@@ -13,9 +13,7 @@ def point_names(n: int) -> list[str]:
     return list(ascii_uppercase[:n]) if n <= len(ascii_uppercase) else [str(i + 1) for i in range(n)]
 
 
-def scatter(
-    description: str, points: Array, labels: Sequence[str], *under: Shape, query: Array = None
-) -> Plot:
+def scatter(description: str, points: Array, labels: Sequence[str], *under: Shape, query: Array = None) -> Plot:
     """Named points in the plane, marked by class, over any other shapes."""
     classes = sorted(set(labels))
     marks = [
@@ -32,14 +30,10 @@ def neighbourhood(centre: Array, reach: Fraction, metric: str) -> Path:
     """A diamond at a Manhattan distance, or a circle at a squared Euclidean one."""
     corners, radius = (4, float(reach)) if metric == "manhattan" else (48, math.sqrt(reach))
     angles = [2 * math.pi * i / corners for i in range(corners + 1)]
-    return Path(
-        tuple((centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles), True
-    )
+    return Path(tuple((centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles), True)
 
 
-def stump(
-    feature: str, values: Sequence[str], classes: Sequence[str], children: Sequence[Sequence[int]]
-) -> Tree:
+def stump(feature: str, values: Sequence[str], classes: Sequence[str], children: Sequence[Sequence[int]]) -> Tree:
     """One split, with the class counts in each node."""
 
     def counts(row: Sequence[int]) -> str:

@@ -29,9 +29,7 @@ class Stream(random.Random):
     def __init__(self, *key: object) -> None:
         super().__init__(json.dumps([str(part) for part in key]))
 
-    def integers(
-        self, low: int, high: int, n: int, *, nonzero: bool = False, distinct: bool = False
-    ) -> list[int]:
+    def integers(self, low: int, high: int, n: int, *, nonzero: bool = False, distinct: bool = False) -> list[int]:
         """n whole numbers from low to high, both included."""
         pool = [x for x in range(low, high + 1) if x or not nonzero]
         return self.sample(pool, n) if distinct else self.choices(pool, k=n)

@@ -26,9 +26,7 @@ def select(topics: Sequence[str], names: Sequence[str], course: Course) -> list[
     """The families that are named, and those of the named topics; by default, those of the course."""
     wanted = {choose("topic", topic, TOPICS) for topic in topics} if topics or names else set(course.topics)
     named = {registry.family(name).id for name in names}
-    chosen = [
-        family for family in registry.families().values() if family.topic in wanted or family.id in named
-    ]
+    chosen = [family for family in registry.families().values() if family.topic in wanted or family.id in named]
     if not chosen:
         raise InputError("the course has no topics; name a topic or a family")
     return chosen
@@ -45,9 +43,7 @@ def _spread(families: Sequence[Family[Any]], seed: int | str) -> list[Family[Any
     return sorted(shuffled, key=lambda family: rounds[family.id])
 
 
-def _problems(
-    family: Family[Any], seed: int | str, course: Course, difficulty: str | None
-) -> Iterator[Problem]:
+def _problems(family: Family[Any], seed: int | str, course: Course, difficulty: str | None) -> Iterator[Problem]:
     """Distinct problems of one family. They depend on no other family of the sheet."""
     seen: set[str] = set()
     levels = [difficulty] if difficulty else Stream(seed, family.id).sample(DIFFICULTIES, len(DIFFICULTIES))
@@ -71,6 +67,4 @@ def draw_sheet(
         raise InputError(f"a sheet has from 1 to {MOST_PROBLEMS} problems, not {n}")
     sources = [_problems(family, seed, course, difficulty) for family in _spread(families, seed)]
     problems = [next(source) for source in islice(cycle(sources), n)]
-    return tuple(
-        sorted(problems, key=lambda p: (DIFFICULTIES.index(p.difficulty), list(TOPICS).index(p.topic)))
-    )
+    return tuple(sorted(problems, key=lambda p: (DIFFICULTIES.index(p.difficulty), list(TOPICS).index(p.topic))))

@@ -5,12 +5,15 @@
     The prompt.
     <% solution %>
     The working, which ends in $\\beta_1 << key >>$.
+    <% mistake "swapped" %>
+    One line of feedback.
     <% endpart %>
 
 `key` is the boxed answer with its sign in front, and `box` is the box alone.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,7 +24,8 @@ from jinja2.ext import Extension
 from jinja2.parser import Parser
 
 from generator import latex, prose
-from generator.answers import Answer, Written
+from generator.answers import Written
+from generator.family import Asked
 from generator.figure import Figure
 from generator.plots import point_names
 from generator.templating import environment
@@ -40,17 +44,23 @@ class Wording:
     """Collects what one template says."""
 
     problem_id: str
-    answers: Mapping[str, Answer]
+    parts: Mapping[str, Asked]
     statement: str = ""
     prompts: dict[str, str] = field(default_factory=dict)
     solutions: dict[str, str] = field(default_factory=dict)
+    feedback: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # by part, then mistake
     figures: dict[str, Figure] = field(default_factory=dict)
 
     def record(self, section: str, part: str, caller: Callable[[str, str], str]) -> str:
-        if part in self.answers:
-            answer = self.answers[part]
+        if part in self.parts:
+            answer = self.parts[part].answer
             box = answer.value if isinstance(answer, Written) else rf"\boxed{{{answer.latex()}}}"
             getattr(self, section)[part] = _tidy(caller(f"{answer.relation} {box}", box))
+        return ""
+
+    def explain(self, part: str, mistake: str, caller: Callable[[], str]) -> str:
+        if part in self.parts and mistake in self.parts[part].mistakes:
+            self.feedback[part][mistake] = " ".join(caller().split())
         return ""
 
     def show(self, figure: Figure) -> str:
@@ -60,23 +70,25 @@ class Wording:
 
 
 class PartTag(Extension):
-    """Turns `part ... solution ... endpart` into two calls of `Wording.record`."""
+    """Turns `part ... solution ... mistake ... endpart` into calls of `Wording.record` and `Wording.explain`."""
 
     tags = {"part"}  # noqa: RUF012 - Jinja declares this on instances
 
     def parse(self, parser: Parser) -> list[nodes.Node]:
-        line = next(parser.stream).lineno
+        def section(method: str, arguments: list[nodes.Expr], names: str, *ends: str) -> nodes.Node:
+            line = parser.stream.current.lineno
+            call = nodes.Call(nodes.Getattr(nodes.Name("wording", "load"), method, "load"), arguments, [], None, None)
+            body = parser.parse_statements(tuple(f"name:{end}" for end in ends))
+            return nodes.CallBlock(call, [nodes.Name(n, "param") for n in names.split()], [], body).set_lineno(line)
+
+        next(parser.stream)
         part = parser.parse_expression()
-        record = nodes.Getattr(nodes.Name("wording", "load"), "record", "load")
-        return [
-            nodes.CallBlock(
-                nodes.Call(record, [nodes.Const(section), part], [], None, None),
-                [nodes.Name("key", "param"), nodes.Name("box", "param")],
-                [],
-                parser.parse_statements((f"name:{end}",), drop_needle=True),
-            ).set_lineno(line)
-            for section, end in (("prompts", "solution"), ("solutions", "endpart"))
-        ]
+        sections = [section("record", [nodes.Const("prompts"), part], "key box", "solution")]
+        next(parser.stream)
+        sections.append(section("record", [nodes.Const("solutions"), part], "key box", "mistake", "endpart"))
+        while next(parser.stream).value == "mistake":
+            sections.append(section("explain", [part, parser.parse_expression()], "", "mistake", "endpart"))
+        return sections
 
 
 def _tidy(markdown: str) -> str:
@@ -98,11 +110,13 @@ def _environment() -> Environment:
     return jinja
 
 
-def word(template: str, problem_id: str, answers: Mapping[str, Answer], values: Mapping[str, Any]) -> Wording:
-    wording = Wording(problem_id, answers)
-    context = {**values, "wording": wording, "show": wording.show, "asked": answers.keys()}
+def word(template: str, problem_id: str, parts: Mapping[str, Asked], values: Mapping[str, Any]) -> Wording:
+    wording = Wording(problem_id, parts)
+    context = {**values, "wording": wording, "show": wording.show, "asked": parts.keys()}
     wording.statement = _tidy(_environment().get_template(template).render(context))
-    for part in answers:
-        if part not in wording.prompts:
-            raise LookupError(f"{template} has no part {part!r}")
+    for id, part in parts.items():
+        if id not in wording.prompts:
+            raise LookupError(f"{template} has no part {id!r}")
+        if unexplained := part.mistakes.keys() - wording.feedback[id].keys():
+            raise LookupError(f"{template} has no mistake {min(unexplained)!r} in the part {id!r}")
     return wording

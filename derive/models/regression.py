@@ -21,14 +21,10 @@ def squared_error(X: Data, y: Data, weights: Data) -> float:
 
 def column_products(X: Data, Y: Data) -> Floats:
     """XᵀY, as a sum over the examples."""
-    return floats(
-        np.sum([np.multiply.outer(x, y) for x, y in zip(floats(X), floats(Y), strict=True)], axis=0)
-    )
+    return floats(np.sum([np.multiply.outer(x, y) for x, y in zip(floats(X), floats(Y), strict=True)], axis=0))
 
 
-def ridge_system(
-    X: Data, y: Data, lam: Data, loss: str, free_intercept: bool = False
-) -> tuple[Floats, Floats]:
+def ridge_system(X: Data, y: Data, lam: Data, loss: str, free_intercept: bool = False) -> tuple[Floats, Floats]:
     """Ridge as plain least squares: each penalised weight adds an example that pulls it towards 0."""
     X, y = floats(X), floats(y)
     scale = np.sqrt({"sum": 1.0, "half-sum": 0.5, "mean": 1 / len(y)}[loss])

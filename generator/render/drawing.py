@@ -120,8 +120,7 @@ def spans(text: str) -> tuple[Span, ...]:
 def text_width(text: str, size: float) -> float:
     """An estimate that errs on the wide side, so that no font file need be read."""
     return size * sum(
-        _WIDTHS.get(char, 1.03 if char in "MW" or char > "ω" else 0.7)
-        * (SUBSCRIPT_SIZE if span.subscript else 1)
+        _WIDTHS.get(char, 1.03 if char in "MW" or char > "ω" else 0.7) * (SUBSCRIPT_SIZE if span.subscript else 1)
         for span in spans(text)
         for char in span.text
     )

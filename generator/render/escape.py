@@ -49,9 +49,7 @@ _MATHS = {
 
 # What pdflatex reads as it stands: ASCII, most of Latin-1 and Latin Extended-A, and some punctuation.
 _NATIVE = re.compile(r"(?![ĦħĸĿŀŉŦŧſ])[\n -~¡-žȘ-ț–—‘’‚“”„†‡•…‰‹›€™]")
-_ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c", "`'^~=u.\"rv", strict=True)
-)
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c", "`'^~=u.\"rv", strict=True))
 _SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
 _CLUSTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 _LIGATURE = re.compile(r"(?<=[-–])(?=-)|(?<=,)(?=,)|(?<=['’])(?=['’])|(?<=[!?‘])(?=‘)")

@@ -70,9 +70,7 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False, "inline_definitions": True})
     parser.enable(["table", "strikethrough"])
     # No space inside the dollars and no digit outside them, so that "$5 and $6" is money.
-    parser.use(
-        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
-    )
+    parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
     parser.block.ruler.after("math_block", "dollars", _dollars, {"alt": ["paragraph", "blockquote"]})
     return parser
 
@@ -100,9 +98,7 @@ def _nodes(tokens: Iterator[Token], source: str) -> tuple[Node, ...]:
 
 
 def _inline(token: Token) -> tuple[Node, ...]:
-    return _nodes(
-        (child for child in token.children or () if child.content or child.type != "text"), token.content
-    )
+    return _nodes((child for child in token.children or () if child.content or child.type != "text"), token.content)
 
 
 def _node(token: Token, children: tuple[Node, ...], source: str) -> Node:

@@ -119,9 +119,7 @@ def _row_break(token: str) -> str:
         return "\\\\"
     gap = _ROW_GAP.fullmatch(option)
     if not gap:
-        raise Refusal(
-            f'"{token}" needs a length such as [3pt]; put a space before a bracket that starts a row'
-        )
+        raise Refusal(f'"{token}" needs a length such as [3pt]; put a space before a bracket that starts a row')
     return rf"\text{{{_GAP_MARK}{float(gap[1]) * _EMS[gap[2]]:.3f}}}\\"
 
 

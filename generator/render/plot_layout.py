@@ -34,8 +34,7 @@ def _star(*radii: float, corners: int, turn: float = 0) -> tuple[Position, ...]:
     """A regular polygon with a corner at the top, or a star if the radii alternate."""
     angles = (math.tau * (k + turn) / corners for k in range(corners))
     return tuple(
-        (radii[k % len(radii)] * math.sin(a), -radii[k % len(radii)] * math.cos(a))
-        for k, a in enumerate(angles)
+        (radii[k % len(radii)] * math.sin(a), -radii[k % len(radii)] * math.cos(a)) for k, a in enumerate(angles)
     )
 
 
@@ -142,9 +141,7 @@ def _fit(x: Axis, y: Axis, room: Box, equal_scales: bool) -> _Frame:
         height = min(height, 0.8 * width)
         x_step, y_step = grid_step(x, width), grid_step(y, height)
     box = room._replace(y1=room.y0 + height)
-    return _Frame(
-        x, y, box, ticks(x, width, x_step, horizontal=True), ticks(y, height, y_step, horizontal=False)
-    )
+    return _Frame(x, y, box, ticks(x, width, x_step, horizontal=True), ticks(y, height, y_step, horizontal=False))
 
 
 def _grid(frame: _Frame) -> Iterator[Primitive]:

@@ -17,9 +17,7 @@ class TexWriter(PagedWriter):
 
     def blocks(self, nodes: Sequence[Node]) -> str:
         # With no blank line before it, a display stays on the page of its lead-in.
-        return "".join(
-            self.node(node) + ("\n" if kept else "\n\n") for node, kept in arranged(nodes)
-        ).rstrip()
+        return "".join(self.node(node) + ("\n" if kept else "\n\n") for node, kept in arranged(nodes)).rstrip()
 
     def emphasis(self, node: Node) -> str:
         return rf"\emph{{{self.spans(node)}}}"
@@ -74,6 +72,5 @@ def _environment(name: str, body: str, arguments: str = "") -> str:
 
 def _command(name: str, *arguments: str) -> str:
     return f"\\{name}" + "".join(
-        f"{{\n{indent(argument, '  ')}\n}}" if "\n" in argument else f"{{{argument}}}"
-        for argument in arguments
+        f"{{\n{indent(argument, '  ')}\n}}" if "\n" in argument else f"{{{argument}}}" for argument in arguments
     )

@@ -3,18 +3,7 @@
 from functools import lru_cache
 
 from generator.figure import Figure
-from generator.render.drawing import (
-    COLOURS,
-    DASH,
-    Circle,
-    Pen,
-    Position,
-    Primitive,
-    Span,
-    Text,
-    number,
-    spans,
-)
+from generator.render.drawing import COLOURS, DASH, Circle, Pen, Position, Primitive, Span, Text, number, spans
 from generator.render.escape import tex_text
 from generator.render.figure_layout import lay_out
 

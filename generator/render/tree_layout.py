@@ -53,9 +53,7 @@ def _measure(node: Node, label: str, label_on_left: bool) -> _Subtree:
     offsets, extents = _pack(children)
     heights = [max(level) for level in zip_longest(*(child.heights for child in children), fillvalue=0.0)]
     placed = list(zip(offsets, children, strict=True))
-    return _Subtree(
-        lines, width, label, label_on_left, placed, [extent, *extents], [_height(lines), *heights]
-    )
+    return _Subtree(lines, width, label, label_on_left, placed, [extent, *extents], [_height(lines), *heights])
 
 
 def _pack(children: list[_Subtree]) -> tuple[list[float], list[tuple[float, float]]]:

@@ -50,13 +50,7 @@ _ACCENTS = dict(
 )
 _OVER = {"\u0332": "overline", "⏞": "overbrace", "⎴": "overbracket", "⏜": "overparen"}
 _UNDER = {"\u0332": "underline", "⏟": "underbrace", "⎵": "underbracket", "⏝": "underparen"}
-_TEXT_STYLES = {
-    "b": "bold",
-    "i": "italic",
-    "em": "italic",
-    "code": "mono",
-    "math-core-sans-serif-font": "sans",
-}
+_TEXT_STYLES = {"b": "bold", "i": "italic", "em": "italic", "code": "mono", "math-core-sans-serif-font": "sans"}
 _STRIKES = {"updiagonalstrike": "", "downdiagonalstrike": ",inverted:#true"}
 
 _SCRIPTS = {"msub": ["br"], "msup": ["tr"], "msubsup": ["br", "tr"]}
@@ -201,10 +195,7 @@ def _sized(node: Element, body: str) -> str:
 def _is_fence(node: Element) -> bool:
     """Whether this came from `\\left` or `\\right`."""
     return (
-        node.tag == "mo"
-        and node.get("stretchy") != "false"
-        and "minsize" not in node.attrib
-        and node.text in _FENCES
+        node.tag == "mo" and node.get("stretchy") != "false" and "minsize" not in node.attrib and node.text in _FENCES
     )
 
 
@@ -222,8 +213,7 @@ def _fenced(node: Element) -> str:
     else:
         # An absent bracket still needs a stand-in, or Typst would stretch its neighbour.
         opening, closing = (
-            "#box(width:0.12em);" if end.text == _NO_BRACKET else _glyph(end.text or "")
-            for end in (left, right)
+            "#box(width:0.12em);" if end.text == _NO_BRACKET else _glyph(end.text or "") for end in (left, right)
         )
         body = f"lr({_join([opening, _row(inner), closing])})"
     return _join([_space(_spaces(left)[0]), body, _space(_spaces(right)[1])])
@@ -316,11 +306,7 @@ def _limits(node: Element) -> str:
     if node.tag != "munderover" and scripts[0].tag == "mspace":
         return body  # the strut over the label of a long arrow
     sign = base.text or ""
-    if (
-        base.tag == "mo"
-        and base.get("stretchy") != "false"
-        and "ARROW" in unicodedata.name(sign[:1] or " ", "")
-    ):
+    if base.tag == "mo" and base.get("stretchy") != "false" and "ARROW" in unicodedata.name(sign[:1] or " ", ""):
         body = f"stretch({body})"
     movable = sign in _SUMS and base.get("movablelimits") != "false"
     return _attach(f"limits({body}{',inline:#false' if movable else ''})", _LIMITS[node.tag], scripts)

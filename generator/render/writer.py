@@ -17,7 +17,6 @@ from generator.problem import Part, Problem
 from generator.render.markup import Node, parse
 from generator.templating import environment
 
-SHORT_ANSWERS = ("number", "label", "set", "choice")  # the kinds whose value fits in a line of small type
 MOST_ROOM = 120
 
 _environment = cache(environment)
@@ -111,6 +110,4 @@ def options(part: Part, feedback: bool = False) -> list[tuple[str, str]]:
 
 def slips(part: Part) -> list[str]:
     """A line of Markdown for each named mistake."""
-    if part.answer.kind not in SHORT_ANSWERS:
-        return [slip.feedback for slip in part.mistakes]
-    return [f"${part.answer.like(slip.value).latex()}$: {slip.feedback}" for slip in part.mistakes]
+    return [f"${part.answer.like(slip.value).in_line()}$: {slip.feedback}" for slip in part.mistakes]

@@ -1,25 +1,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from derive.course import Course
 from derive.formulas import bayes as f
 from derive.models import bayes as m
-from generator.authoring import (
-    Array,
-    Ask,
-    Course,
-    Family,
-    Label,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Row,
-    Stream,
-    Working,
-    array,
-    pleasant,
-    require,
-)
+from derive.numbers import Array, array
+from generator.answers import Label, Number, Row
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.sampling import Stream, pleasant, require
 
 
 @dataclass(frozen=True)
@@ -37,24 +25,14 @@ class Given:
 
 
 STORIES = [
-    Story(
-        "A filter sorts incoming email.", "the email contains the word “offer”", ("Spam", "Work", "Personal")
-    ),
-    Story(
-        "A factory traces each part to one of its machines.",
-        "the part has a scratch",
-        ("Old", "New", "Spare"),
-    ),
+    Story("A filter sorts incoming email.", "the email contains the word “offer”", ("Spam", "Work", "Personal")),
+    Story("A factory traces each part to one of its machines.", "the part has a scratch", ("Old", "New", "Spare")),
     Story("A camera trap identifies animals.", "the photograph was taken at night", ("Fox", "Deer", "Boar")),
     Story(
-        "A help desk sorts its tickets by cause.",
-        "the ticket mentions a delay",
-        ("Network", "Software", "Hardware"),
+        "A help desk sorts its tickets by cause.", "the ticket mentions a delay", ("Network", "Software", "Hardware")
     ),
     Story(
-        "A library files articles by subject.",
-        "the article contains the word “record”",
-        ("Sport", "Music", "Finance"),
+        "A library files articles by subject.", "the article contains the word “record”", ("Sport", "Music", "Finance")
     ),
 ]
 
@@ -70,56 +48,31 @@ def draw(rng: Stream, question: Question) -> Given:
 
 def solve(given: Given, course: Course, ask: Ask) -> Working:
     priors, likelihoods, classes = given.priors, given.likelihoods, given.story.classes
-    scores = ask(
-        "scores",
-        Row(f.scores(priors, likelihoods)),
-        Mistake("no-prior", likelihoods, "Those are the likelihoods; multiply each by its prior."),
-        marks=2,
-    )
+    scores = ask("scores", Row(f.scores(priors, likelihoods)), marks=2, no_prior=likelihoods)
     evidence, best = sum(scores), scores.argmax()
     posterior = ask(
         "posterior",
         Number(f.posterior(scores[0], scores), decimals=3),
-        Mistake(
-            "likelihood",
-            likelihoods[0],
-            "That is the likelihood, the probability of the observation given the class.",
-        ),
-        Mistake("unnormalised", scores[0], "That is the score; divide it by the sum of the scores."),
-        Mistake("no-prior", f.posterior(likelihoods[0], likelihoods), "That leaves out the priors."),
         marks=2,
+        likelihood=likelihoods[0],
+        unnormalised=scores[0],
+        no_prior=f.posterior(likelihoods[0], likelihoods),
     )
-    ask(
-        "class",
-        Label(classes[best]),
-        Mistake(
-            "likelihood",
-            classes[likelihoods.argmax()],
-            "That class has the largest likelihood, but the priors count too.",
-        ),
-    )
+    ask("class", Label(classes[best]), likelihood=classes[likelihoods.argmax()])
     ask(
         "error",
         Number(1 - f.posterior(scores[best], scores), decimals=3),
-        Mistake(
-            "correct", f.posterior(scores[best], scores), "That is the chance that the prediction is right."
-        ),
-        Mistake("unnormalised", evidence - scores[best], "Divide by the sum of the scores."),
         marks=2,
+        correct=f.posterior(scores[best], scores),
+        unnormalised=evidence - scores[best],
     )
     if len(classes) == 2:
         tipping = ask(
             "tipping-prior",
             Number(f.tipping_prior(*likelihoods), decimals=3),
-            Mistake(
-                "other-class", 1 - f.tipping_prior(*likelihoods), "That is the prior of the other class."
-            ),
-            Mistake(
-                "fixed-other",
-                lambda: scores[1] / likelihoods[0],
-                "The other prior changes too: the two add up to 1.",
-            ),
             marks=3,
+            other_class=1 - f.tipping_prior(*likelihoods),
+            fixed_other=lambda: scores[1] / likelihoods[0],
         )
     return locals()
 

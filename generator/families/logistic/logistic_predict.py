@@ -1,24 +1,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from derive.course import Course
 from derive.formulas import logistic as f
 from derive.models import logistic as m
-from derive.numbers import exp
-from generator.authoring import (
-    Array,
-    Ask,
-    Course,
-    Family,
-    Label,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Stream,
-    Working,
-    array,
-    require,
-)
+from derive.numbers import Array, array, exp
+from generator.answers import Label, Number
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.sampling import Stream, require
 
 
 @dataclass(frozen=True)
@@ -43,9 +32,7 @@ def draw(rng: Stream, question: Question) -> Given:
     z = rng.multiple(step, -3, 3)
     require(0 < abs(z - w @ x) <= 5)
     threshold = Fraction(1, 2) if question.type == "predict" else Fraction(rng.choice([1, 2, 3, 7, 8, 9]), 10)
-    require(
-        question.type == "predict" or (z > 0) == (2 * threshold > 1)
-    )  # the sign of z alone does not decide
+    require(question.type == "predict" or (z > 0) == (2 * threshold > 1))  # the sign of z alone does not decide
     return Given(w, x, z - w @ x, threshold)
 
 
@@ -54,40 +41,24 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     if b is None:
         known, partial = given.reference_probability, w @ given.reference
         log_odds = ask.step(f.logit(known))
-        b = ask(
-            "bias",
-            Number(log_odds - partial),
-            Mistake("odds", f.odds(known) - partial, "The score is the logarithm of the odds, not the odds."),
-            Mistake(
-                "sign", -log_odds - partial, "The odds of class 1 are $p / (1 - p)$, not the other way up."
-            ),
-            marks=3,
-        )
-    z = ask("score", Number(f.score(w, x, b)), Mistake("no-bias", f.score(w, x, 0), "The bias is missing."))
+        b = ask("bias", Number(log_odds - partial), marks=3, odds=f.odds(known) - partial, sign=-log_odds - partial)
+    z = ask("score", Number(f.score(w, x, b)), no_bias=f.score(w, x, 0))
     decay = ask.step(exp(-z))
     p = ask(
         "probability",
         Number(f.sigmoid_of_decay(decay), decimals=3),
-        Mistake("sign", f.sigmoid(-z), "That is the probability of class 0; the exponent is $-z$."),
-        Mistake("odds", exp(z), "Those are the odds $e^z$, not the probability."),
-        Mistake("no-bias", f.sigmoid(w @ x), "The bias is missing."),
         marks=2,
+        sign=f.sigmoid(-z),
+        odds=exp(z),
+        no_bias=f.sigmoid(w @ x),
     )
     cut = f.logit(given.threshold)
-    label = ask(
-        "class",
-        Label(str(int(z >= cut))),
-        Mistake("threshold", str(int(z >= 0)), "The threshold here is not 0.5."),
-    )
+    label = ask("class", Label(str(int(z >= cut))), threshold=str(int(z >= 0)))
     return locals()
 
 
 def model(given: Given, course: Course) -> Working:
-    b = (
-        given.b
-        if given.b is not None
-        else m.logit(given.reference_probability) - m.score(given.w, given.reference, 0)
-    )
+    b = given.b if given.b is not None else m.logit(given.reference_probability) - m.score(given.w, given.reference, 0)
     z = m.score(given.w, given.x, b)
     p = m.sigmoid(z)
     return {"bias": b, "score": z, "probability": p, "class": int(round(p, 12) >= float(given.threshold))}

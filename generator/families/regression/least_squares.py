@@ -1,23 +1,12 @@
 from dataclasses import dataclass
 
+from derive.course import Course
 from derive.formulas import regression as f
 from derive.models import regression as m
-from generator.authoring import (
-    Array,
-    Ask,
-    Course,
-    Family,
-    Matrix,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Stream,
-    Vector,
-    Working,
-    array,
-    require,
-)
+from derive.numbers import Array, array
+from generator.answers import Matrix, Number, Vector
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.sampling import Stream, require
 
 
 @dataclass(frozen=True)
@@ -69,38 +58,21 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     weights = ask(
         "weights",
         Vector(f.least_squares(gram, moment)),
-        Mistake(
-            "not-inverted",
-            gram @ moment,
-            r"Multiply $X^\top y$ by the inverse of $X^\top X$, not by the matrix itself.",
-        ),
-        Mistake(
-            "diagonal",
-            lambda: moment / gram.diagonal(),
-            "Fitting each weight by itself ignores the entries off the diagonal.",
-        ),
         marks=3,
+        not_inverted=gram @ moment,
+        diagonal=lambda: moment / gram.diagonal(),
     )
     if given.query is not None:
         new_row = design(given, [given.query])[0]
         start = int(given.intercept)
-        prediction = ask(
-            "prediction",
-            Number(new_row @ weights),
-            Mistake("no-intercept", new_row[start:] @ weights[start:], "The intercept is missing."),
-        )
+        prediction = ask("prediction", Number(new_row @ weights), no_intercept=new_row[start:] @ weights[start:])
     return locals()
 
 
 def model(given: Given, course: Course) -> Working:
     X = m.basis(given.rows, given.powers, given.intercept)
     weights = m.fit(X, given.y)
-    keys = {
-        "design": X,
-        "gram": m.column_products(X, X),
-        "moment": m.column_products(X, given.y),
-        "weights": weights,
-    }
+    keys = {"design": X, "gram": m.column_products(X, X), "moment": m.column_products(X, given.y), "weights": weights}
     if given.query is not None:
         keys["prediction"] = m.basis([given.query], given.powers, given.intercept)[0] @ weights
     return keys

@@ -3,28 +3,15 @@ from fractions import Fraction
 
 import numpy as np
 
+from derive.course import Course
 from derive.formulas import regression as f
 from derive.models import regression as m
 from derive.models.numerics import root
-from generator.authoring import (
-    Array,
-    Ask,
-    Course,
-    Family,
-    Line,
-    Mistake,
-    Number,
-    Path,
-    Plot,
-    Point,
-    Question,
-    QuestionType,
-    Stream,
-    Working,
-    array,
-    pleasant,
-    require,
-)
+from derive.numbers import Array, array
+from generator.answers import Number
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.figure import Line, Path, Plot, Point
+from generator.sampling import Stream, pleasant, require
 
 
 @dataclass(frozen=True)
@@ -41,15 +28,11 @@ def draw(rng: Stream, question: Question) -> Given:
     x = sorted(rng.integers(int(origin), 7, n, distinct=True))
     slope, intercept = rng.multiple("1/2", -3, 3), 0 if origin else rng.multiple("1/2", -4, 9)
     residuals = rng.orthogonal(x, rng.integers(-2, 2, n) if origin else [1] * n, largest=5)
-    y = array(
-        [intercept + slope * xi + Fraction(r, slope.denominator) for xi, r in zip(x, residuals, strict=True)]
-    )
+    y = array([intercept + slope * xi + Fraction(r, slope.denominator) for xi, r in zip(x, residuals, strict=True)])
     require(pleasant(y, 1) and max(abs(y)) <= 15 and (origin or 2 * sum(x) % n == 0))
     if question.type == "missing-target":
         return Given(array(x), y[:-1], slope=slope)
-    query = (
-        None if question.type == "goodness" else Fraction(rng.choice([q for q in range(1, 10) if q not in x]))
-    )
+    query = None if question.type == "goodness" else Fraction(rng.choice([q for q in range(1, 10) if q not in x]))
     return Given(array(x), y, query, not origin)
 
 
@@ -71,57 +54,26 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         else ask(
             "slope",
             Number(f.slope(sxy, sxx)),
-            Mistake(
-                "swapped",
-                lambda: f.slope(sxy, syy),
-                "That regresses $x$ on $y$; the denominator must measure $x$.",
-            ),
-            Mistake(
-                "uncentred",
-                lambda: f.slope(x @ y, x @ x),
-                "That is the best line through the origin; subtract the means first.",
-            ),
-            Mistake(
-                "centred",
-                lambda: f.slope(f.scatter(x, y), f.scatter(x, x)),
-                "That line has an intercept; this model has none.",
-            ),
             marks=3,
+            swapped=lambda: f.slope(sxy, syy),
+            uncentred=lambda: f.slope(x @ y, x @ x),
+            centred=lambda: f.slope(f.scatter(x, y), f.scatter(x, x)),
         )
     )
     intercept = (
         0
         if not given.intercept
-        else ask(
-            "intercept",
-            Number(f.intercept(x_mean, y_mean, slope)),
-            Mistake(
-                "sign", y_mean + slope * x_mean, r"Subtract $\beta_1 \bar x$ from $\bar y$; do not add it."
-            ),
-        )
+        else ask("intercept", Number(f.intercept(x_mean, y_mean, slope)), sign=y_mean + slope * x_mean)
     )
     if given.query is not None:
-        prediction = ask(
-            "prediction",
-            Number(intercept + slope * given.query),
-            Mistake("no-intercept", slope * given.query, "The intercept is missing."),
-        )
+        prediction = ask("prediction", Number(intercept + slope * given.query), no_intercept=slope * given.query)
     fitted = x * slope + intercept
     residuals = y - fitted
     sse = ask(
-        "sse",
-        Number(residuals @ residuals),
-        Mistake("mean", residuals @ residuals / n, "That is the mean of the squared errors, not their sum."),
-        Mistake("unsquared", sum(abs(residuals)), "The residuals must be squared."),
-        marks=2,
+        "sse", Number(residuals @ residuals), marks=2, mean=residuals @ residuals / n, unsquared=sum(abs(residuals))
     )
     if given.intercept and syy:
-        r2 = ask(
-            "r2",
-            Number(f.r_squared(sse, syy)),
-            Mistake("unexplained", sse / syy, "That is the share left unexplained."),
-            marks=2,
-        )
+        r2 = ask("r2", Number(f.r_squared(sse, syy)), marks=2, unexplained=sse / syy)
     points = tuple(Point(at) for at in zip(x, y, strict=True))
     gaps = tuple(Path(((xi, yi), (xi, fi)), dashed=True) for xi, yi, fi in zip(x, y, fitted, strict=True))
     plot = Plot("The data, the fitted line and the residuals", (Line(slope, -1, intercept), *gaps, *points))
@@ -138,12 +90,7 @@ def model(given: Given, course: Course) -> Working:
     sse = m.squared_error(X, y, weights)
     if given.query is not None:
         keys["prediction"] = m.design([given.query], given.intercept)[0] @ weights
-    return keys | {
-        "slope": weights[-1],
-        "intercept": weights[0],
-        "sse": sse,
-        "r2": m.squared_correlation(given.x, y),
-    }
+    return keys | {"slope": weights[-1], "intercept": weights[0], "sse": sse, "r2": m.squared_correlation(given.x, y)}
 
 
 FAMILY = Family(

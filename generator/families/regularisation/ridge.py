@@ -3,25 +3,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from derive.course import Course
 from derive.formulas import regression as f
 from derive.models import regression as m
-from derive.numbers import sqrt
-from generator.authoring import (
-    Array,
-    Ask,
-    Course,
-    Family,
-    Matrix,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Stream,
-    Vector,
-    Working,
-    array,
-    require,
-)
+from derive.numbers import Array, array, sqrt
+from generator.answers import Matrix, Number, Vector
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.sampling import Stream, require
 
 
 @dataclass(frozen=True)
@@ -40,17 +28,11 @@ def draw(rng: Stream, question: Question) -> Given:
     n, conventions = question.size, question.course.conventions
     intercept = conventions.ridge_intercept if question.type == "intercept" else "none"
     rows = (
-        rng.points(-1, 2, n)
-        if intercept == "none"
-        else [(1, x) for x in sorted(rng.integers(-2, 4, n, distinct=True))]
+        rng.points(-1, 2, n) if intercept == "none" else [(1, x) for x in sorted(rng.integers(-2, 4, n, distinct=True))]
     )
     X, divisor = np.array(rows), f.loss_divisor(conventions.squared_loss, n)
     effective, weights = rng.randint(1, 5), np.array(rng.integers(-3, 3, 2, nonzero=True))
-    require(
-        X.any(axis=1).all()
-        and np.linalg.matrix_rank(X) == 2
-        and Fraction(effective, divisor).denominator != 3
-    )
+    require(X.any(axis=1).all() and np.linalg.matrix_rank(X) == 2 and Fraction(effective, divisor).denominator != 3)
     # The weights are optimal just when the residuals r satisfy Xᵀr = λβ, so choose r among those.
     candidates = np.indices([7] * n).reshape(n, -1).T - 3
     fits = candidates[(candidates @ X == effective * weights * [intercept != "free", 1]).all(axis=1)]
@@ -78,66 +60,35 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     n, d = X.shape
     divisor, gram, moment = f.loss_divisor(loss, n), X.T @ X, X.T @ y
     D = array(np.diag([int(given.intercept != "free")] + [1] * (d - 1)))
-    unscaled = "The factor in front of the squared error rescales the penalty."
     if lam is None:
-        residuals = ask(
-            "residuals",
-            Vector(y - X @ weights),
-            Mistake("sign", X @ weights - y, "Subtract the fitted values from the targets."),
-        )
+        residuals = ask("residuals", Vector(y - X @ weights), sign=X @ weights - y)
         pull, j = X.T @ residuals, int(np.flatnonzero(D @ weights)[0])
-        lam = ask(
-            "lambda",
-            Number(pull[j] / weights[j] / divisor),
-            Mistake("unscaled", pull[j] / weights[j], unscaled),
-            marks=4,
-        )
+        lam = ask("lambda", Number(pull[j] / weights[j] / divisor), marks=4, unscaled=pull[j] / weights[j])
         sse, size = residuals @ residuals, weights @ D @ weights
         ask(
             "objective",
             Number(f.ridge_objective(sse, size, lam, divisor)),
-            Mistake("no-penalty", sse / divisor, "The penalty is part of the objective."),
-            Mistake(
-                "unsquared",
-                f.ridge_objective(sse, sqrt(size), lam, divisor),
-                "The penalty uses the squared norm.",
-            ),
             marks=2,
+            no_penalty=sse / divisor,
+            unsquared=f.ridge_objective(sse, sqrt(size), lam, divisor),
         )
         return locals()
     effective = divisor * lam
-    everywhere = "The penalty is added on the diagonal only."
     A = ask(
-        "matrix",
-        Matrix(f.ridge_matrix(gram, effective, D)),
-        Mistake("every-entry", gram + effective, everywhere),
-        Mistake("no-penalty", gram, r"That is $X^\top X$ alone."),
-        marks=2,
+        "matrix", Matrix(f.ridge_matrix(gram, effective, D)), marks=2, every_entry=gram + effective, no_penalty=gram
     )
     weights = ask(
         "weights",
         Vector(f.least_squares(A, moment)),
-        Mistake(
-            "no-penalty",
-            lambda: f.least_squares(gram, moment),
-            "Those are the least-squares weights, with no penalty.",
-        ),
-        Mistake("every-entry", lambda: f.least_squares(gram + effective, moment), everywhere),
-        Mistake(
-            "penalised-intercept",
-            lambda: f.ridge(gram, moment, effective),
-            "Here the intercept is not penalised.",
-        ),
-        Mistake("unscaled", lambda: f.ridge(gram, moment, lam, D), unscaled),
         marks=3,
+        no_penalty=lambda: f.least_squares(gram, moment),
+        every_entry=lambda: f.least_squares(gram + effective, moment),
+        penalised_intercept=lambda: f.ridge(gram, moment, effective),
+        unscaled=lambda: f.ridge(gram, moment, lam, D),
     )
     if given.query is not None:
         new_row = array([*ones, *given.query])
-        ask(
-            "prediction",
-            Number(new_row @ weights),
-            Mistake("no-intercept", given.query @ weights[len(ones) :], "The intercept is missing."),
-        )
+        ask("prediction", Number(new_row @ weights), no_intercept=given.query @ weights[len(ones) :])
     return locals()
 
 

@@ -1,23 +1,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from derive.course import Course
 from derive.formulas import regression as f
 from derive.models import regression as m
-from generator.authoring import (
-    Array,
-    Ask,
-    Course,
-    Family,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Stream,
-    Working,
-    array,
-    pleasant,
-    require,
-)
+from derive.numbers import Array, array
+from generator.answers import Number
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.sampling import Stream, pleasant, require
 
 
 @dataclass(frozen=True)
@@ -43,8 +33,7 @@ def draw(rng: Stream, question: Question) -> Given:
     x, y = sorted(rng.integers(-3, 4, n, nonzero=True, distinct=True)), rng.integers(-6, 9, n - 1)
     # The last target is whatever makes the chosen weight come out.
     last = (
-        weight * (sum(xi * xi for xi in x) + divisor * lam)
-        - sum(xi * yi for xi, yi in zip(x, y, strict=False))
+        weight * (sum(xi * xi for xi in x) + divisor * lam) - sum(xi * yi for xi, yi in zip(x, y, strict=False))
     ) / x[-1]
     require(last.denominator == 1 and abs(last) <= 12)
     if question.type == "data":
@@ -56,43 +45,21 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     x, y, lam, loss = given.x, given.y, given.lam, course.conventions.squared_loss
     sxy, sxx, n = given.sums or (x @ y, x @ x, len(x))
     divisor = f.loss_divisor(loss, n)
-    unscaled = "The factor in front of the sum of squares rescales the penalty."
-    ols = ask(
-        "ols",
-        Number(f.ridge_1d(sxy, sxx, 0)),
-        Mistake("inverted", lambda: sxx / sxy, "The ratio is upside down."),
-    )
+    ols = ask("ols", Number(f.ridge_1d(sxy, sxx, 0)), inverted=lambda: sxx / sxy)
     if lam is None:
         effective = f.ridge_1d_penalty(sxy, sxx, given.weight)
         lam = ask(
-            "lambda",
-            Number(effective / divisor),
-            Mistake(
-                "denominator",
-                (effective + sxx) / divisor,
-                r"That is the whole denominator; subtract $\sum_i x_i^2$.",
-            ),
-            Mistake("unscaled", effective, unscaled),
-            marks=3,
+            "lambda", Number(effective / divisor), marks=3, denominator=(effective + sxx) / divisor, unscaled=effective
         )
-        halving = ask(
-            "halving",
-            Number(f.ridge_1d_penalty(sxy, sxx, sxy / sxx / 2) / divisor),
-            Mistake("unscaled", sxx, unscaled),
-            marks=2,
-        )
+        halving = ask("halving", Number(f.ridge_1d_penalty(sxy, sxx, sxy / sxx / 2) / divisor), marks=2, unscaled=sxx)
         return locals()
     weight = ask(
         "ridge",
         Number(f.ridge_1d(sxy, sxx, divisor * lam)),
-        Mistake("unscaled", f.ridge_1d(sxy, sxx, lam), unscaled),
-        Mistake("numerator", (sxy + divisor * lam) / sxx, "The penalty belongs in the denominator."),
-        Mistake(
-            "doubled",
-            f.ridge_1d(sxy, sxx, 2 * divisor * lam),
-            "Both terms of the derivative have a factor of 2, so it cancels.",
-        ),
         marks=2,
+        unscaled=f.ridge_1d(sxy, sxx, lam),
+        numerator=(sxy + divisor * lam) / sxx,
+        doubled=f.ridge_1d(sxy, sxx, 2 * divisor * lam),
     )
     if x is not None:
         residuals = y - x * weight
@@ -100,13 +67,9 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         ask(
             "objective",
             Number(f.ridge_objective(sse, weight**2, lam, divisor)),
-            Mistake("no-penalty", sse / divisor, "The penalty is part of the objective."),
-            Mistake(
-                "unsquared",
-                f.ridge_objective(sse, abs(weight), lam, divisor),
-                "The penalty squares the weight.",
-            ),
             marks=2,
+            no_penalty=sse / divisor,
+            unsquared=f.ridge_objective(sse, abs(weight), lam, divisor),
         )
     return locals()
 
@@ -116,9 +79,7 @@ def model(given: Given, course: Course) -> Working:
     X, y = m.with_sums(*given.sums) if given.sums else (m.design(given.x, False), given.y)
     ols = m.fit(X, y)[0]
     if given.weight is not None:
-        lam, halving = (
-            m.penalty_for_norm(X, y, abs(float(weight)), loss) for weight in (given.weight, ols / 2)
-        )
+        lam, halving = (m.penalty_for_norm(X, y, abs(float(weight)), loss) for weight in (given.weight, ols / 2))
         return {"ols": ols, "lambda": lam, "halving": halving}
     system = m.ridge_system(X, y, given.lam, loss)
     weights = m.fit(*system)

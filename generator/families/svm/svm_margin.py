@@ -3,27 +3,15 @@ from fractions import Fraction
 
 import numpy as np
 
+from derive.course import Course, Margin
 from derive.formulas import svm as f
 from derive.models import svm as m
-from generator.authoring import (
-    Array,
-    Ask,
-    Course,
-    Family,
-    LabelSet,
-    Line,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Region,
-    Row,
-    Stream,
-    Working,
-    array,
-    require,
-)
+from derive.numbers import Array, array
+from generator.answers import LabelSet, Number, Row
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.figure import Line, Region
 from generator.plots import point_names, scatter
+from generator.sampling import Stream, require
 
 
 @dataclass(frozen=True)
@@ -47,24 +35,18 @@ def draw(rng: Stream, question: Question) -> Given:
         require(1 < abs(array(w) @ query + b) <= 25)
         return Given(array(w), b, query)
     # Two opposite points that face each other along the normal u make this plane the optimal one.
-    u = np.array(rng.sample(rng.choice([(1, 1), (1, -1), (1, 2), (1, -2), (1, 3), (1, -3)]), 2)) * rng.choice(
-        [1, -1]
-    )
+    u = np.array(rng.sample(rng.choice([(1, 1), (1, -1), (1, 2), (1, -2), (1, 3), (1, -3)]), 2)) * rng.choice([1, -1])
     gap, negative = u * rng.randint(1, 2), np.array(rng.integers(0, 6, 2))
     points = np.array([negative, negative + gap, *rng.points(0, 6, 30)])
     heights = (2 * (points - negative) - gap) @ gap  # the scores, times ‖gap‖²
     outside = [i for i in range(2, len(points)) if abs(heights[i]) > gap @ gap][: question.size - 2]
     chosen = rng.sample([0, 1, *outside], len(outside) + 2)
     labels = np.sign(heights[chosen])
-    require(
-        len(chosen) == question.size and abs(labels.sum()) <= 2 and 0 <= min(points[1]) <= max(points[1]) <= 6
-    )
+    require(len(chosen) == question.size and abs(labels.sum()) <= 2 and 0 <= min(points[1]) <= max(points[1]) <= 6)
     w = array(2 * gap) / int(gap @ gap)
     b = -1 - w @ array(negative)
     scale = (
-        1
-        if question.type == "support"
-        else np.lcm.reduce([x.denominator for x in (*w, b)]).item() * rng.randint(1, 2)
+        1 if question.type == "support" else np.lcm.reduce([x.denominator for x in (*w, b)]).item() * rng.randint(1, 2)
     )
     require(b != 0 and (question.type == "support" or scale > 1))
     return Given(w * scale, b * scale, None, array(points[chosen]), array(labels), scale == 1)
@@ -74,81 +56,48 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     w, b, convention = given.w, given.b, course.conventions.margin
     if given.points is not None:
         names, scores = point_names(len(given.points)), given.points @ w + b
-        heights = ask(
-            "heights",
-            Row(given.labels * scores),
-            Mistake("no-label", scores, "Multiply each score by the point's label."),
-            marks=2,
-        )
+        heights = ask("heights", Row(given.labels * scores), marks=2, no_label=scores)
         least = min(heights)
-        ask(
-            "support",
-            LabelSet([name for name, height in zip(names, heights, strict=True) if height == least]),
-        )
+        ask("support", LabelSet([name for name, height in zip(names, heights, strict=True) if height == least]))
         if not given.canonical:
-            w, b = (
-                ask(
-                    "canonical",
-                    Row(w / least),
-                    Mistake("multiplied", w * least, "Divide by the smallest value; do not multiply."),
-                    marks=2,
-                ),
-                b / least,
-            )
+            w, b = (ask("canonical", Row(w / least), marks=2, multiplied=w * least), b / least)
         classes = [f"{int(y):+}" for y in given.labels]
         edges = [Line(w[0], w[1], b + offset, dashed=bool(offset)) for offset in (-1, 0, 1)]
         band = Region((edges[2], Line(-w[0], -w[1], 1 - b)), group=2)
         plot = scatter("The points, the boundary and the margin", given.points, classes, band, *edges)
     square = w @ w
-    norm = ask(
-        "norm",
-        Number(f.norm(w)),
-        Mistake("squared", square, "That is the squared norm."),
-        Mistake("sum", sum(abs(w)), "Square the entries, add them and take the root."),
-    )
-    other = "distance" if convention == "width" else "width"
+    norm = ask("norm", Number(f.norm(w)), squared=square, sum=sum(abs(w)))
+    other: Margin = "distance" if convention == "width" else "width"
     ask(
         "margin",
         Number(f.margin(norm, convention)),
-        Mistake(
-            "convention",
-            f.margin(norm, other),
-            r"That is $1 / \lVert w \rVert$; the width is twice that."
-            if other == "distance"
-            else "That is the full width; the distance to one edge is half of it.",
-        ),
-        Mistake("squared", f.margin(square, convention), "Divide by the norm, not by its square."),
-        Mistake(
-            "scale",
-            f.margin(f.norm(given.w), convention),
-            "Rescale $w$ first, so that the nearest points score $\\pm 1$.",
-        ),
         marks=2,
+        convention=f.margin(norm, other),
+        squared=f.margin(square, convention),
+        scale=f.margin(f.norm(given.w), convention),
     )
     if given.query is not None:
         score = w @ given.query + b
         ask(
             "distance",
             Number(f.distance(score, norm)),
-            Mistake("score", abs(score), r"That is the size of the score; divide it by $\lVert w \rVert$."),
-            Mistake("no-bias", f.distance(score - b, norm), "The bias is missing."),
-            Mistake("signed", score / norm, "A distance is never negative."),
             marks=2,
+            score=abs(score),
+            no_bias=f.distance(score - b, norm),
+            signed=score / norm,
         )
     return locals()
 
 
 def model(given: Given, course: Course) -> Working:
-    w, b, keys = given.w, given.b, {}
+    w: Array = given.w
+    b: Array = given.b
+    keys = {}
     if given.points is not None:
         # Solving the SVM from its points also confirms that the stated boundary is the optimal one.
         w, b = m.hard_margin(given.points, given.labels)
         gaps = np.array([m.distance(w, b, point) for point in given.points])
-        nearest = [
-            name
-            for name, gap in zip(point_names(len(gaps)), gaps, strict=True)
-            if np.isclose(gap, gaps.min())
-        ]
+        nearest = [name for name, gap in zip(point_names(len(gaps)), gaps, strict=True) if np.isclose(gap, gaps.min())]
         keys = {"heights": gaps / m.margin(given.w, "distance"), "support": nearest, "canonical": w}
     if given.query is not None:
         keys["distance"] = m.distance(w, b, given.query)

@@ -1,21 +1,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from derive.course import Course
 from derive.formulas import trees as f
 from derive.models import trees as m
 from derive.numbers import log, log2, sqrt
-from generator.authoring import (
-    Ask,
-    Course,
-    Family,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Stream,
-    Working,
-    require,
-)
+from generator.answers import Number
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.sampling import Stream, require
 
 
 @dataclass(frozen=True)
@@ -41,37 +33,18 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     if given.gini is not None:
         spread = sqrt(1 - 2 * given.gini)
         share = (1 + spread) / 2
-        majority = ask(
-            "majority",
-            Number(given.size * share),
-            Mistake("minority", given.size * (1 - share), "That is the smaller class."),
-            marks=3,
-        )
+        majority = ask("majority", Number(given.size * share), marks=3, minority=given.size * (1 - share))
         counts = (majority, given.size - majority)
     n, ps = sum(counts), f.proportions(counts)
     if given.gini is None:
         purity = 1 - f.gini(ps)
-        ask(
-            "gini",
-            Number(f.gini(ps)),
-            Mistake("no-complement", purity, "That is the sum of the squares; subtract it from 1."),
-            Mistake("halved", f.gini(ps) / 2, "Every class contributes its own term."),
-            marks=2,
-        )
+        ask("gini", Number(f.gini(ps)), marks=2, no_complement=purity, halved=f.gini(ps) / 2)
     terms = [ask.step(f.entropy_term(p)) for p in ps if p]
     entropy = ask(
-        "entropy",
-        Number(sum(terms), decimals=3),
-        Mistake("natural-log", f.entropy(ps) * log(2), "That uses natural logarithms; bits need base 2."),
-        Mistake("sign", -f.entropy(ps), "The minus sign in front makes entropy positive."),
-        marks=2,
+        "entropy", Number(sum(terms), decimals=3), marks=2, natural_log=f.entropy(ps) * log(2), sign=-f.entropy(ps)
     )
     most = log2(len(counts))
-    ask(
-        "error",
-        Number(f.misclassification(ps)),
-        Mistake("accuracy", max(ps), "That is the share classified correctly."),
-    )
+    ask("error", Number(f.misclassification(ps)), accuracy=max(ps))
     return locals()
 
 

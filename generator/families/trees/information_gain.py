@@ -1,22 +1,13 @@
 from dataclasses import dataclass
 
+from derive.course import Course
 from derive.formulas import trees as f
 from derive.models import trees as m
 from derive.numbers import log
-from generator.authoring import (
-    Ask,
-    Course,
-    Family,
-    Label,
-    Mistake,
-    Number,
-    Question,
-    QuestionType,
-    Stream,
-    Working,
-    require,
-)
+from generator.answers import Label, Number
+from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.plots import stump
+from generator.sampling import Stream, require
 
 IMPURITIES = {"entropy": f.entropy, "gini": f.gini, "misclassification": f.misclassification}
 Counts = list[list[int]]  # a row for each value of a feature, a column for each class
@@ -80,10 +71,7 @@ def draw(rng: Stream, question: Question) -> Given:
     rows = [tuple(rng.randrange(len(values)) for values in names) for _ in range(question.size)]
     summarised = kind in ("one-split", "error-misleads")
     given = Given(
-        tuple(sorted(rows) if summarised else rows),
-        story,
-        "gini" if kind == "gini-split" else "entropy",
-        summarised,
+        tuple(sorted(rows) if summarised else rows), story, "gini" if kind == "gini-split" else "entropy", summarised
     )
     splits = tables(given)
     require(all(sum(child) >= 2 for split in splits for child in split))
@@ -99,54 +87,21 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     impurity, splits, n = IMPURITIES[given.criterion], tables(given), len(given.rows)
     *features, target = given.story.columns
     *values, classes = given.story.values
-    decimals, counts = (
-        3 if given.criterion == "entropy" else None,
-        [sum(column) for column in zip(*splits[0], strict=True)],
-    )
-    whole = impurity(f.proportions(counts))
-    slip = (
-        Mistake("natural-log", whole * log(2), "That uses natural logarithms; bits need base 2.")
-        if decimals
-        else Mistake("no-complement", 1 - whole, "Subtract that from 1.")
-    )
-    parent = ask("parent", Number(whole, decimals), slip, marks=2)
+    counts = [sum(column) for column in zip(*splits[0], strict=True)]
+    decimals, whole = 3 if given.criterion == "entropy" else None, impurity(f.proportions(counts))
+    slip = {"natural_log": whole * log(2)} if decimals else {"no_complement": 1 - whole}
+    parent = ask("parent", Number(whole, decimals), marks=2, **slip)
     children = [[ask.step(impurity(f.proportions(child))) for child in split] for split in splits]
     sizes, gains = [[sum(child) for child in split] for split in splits], []
     for j, (size, child) in enumerate(zip(sizes, children, strict=True)):
-        gains.append(
-            ask(
-                f"gain-{j + 1}",
-                Number(f.gain(parent, size, child), decimals),
-                Mistake(
-                    "unweighted",
-                    parent - sum(child) / len(child),
-                    "Weight each child by its share of the examples.",
-                ),
-                Mistake(
-                    "children",
-                    f.weighted_impurity(size, child),
-                    "That is what remains after the split; subtract it from the parent's value.",
-                ),
-                marks=3,
-            )
-        )
+        gain, left = Number(f.gain(parent, size, child), decimals), f.weighted_impurity(size, child)
+        gains.append(ask(f"gain-{j + 1}", gain, marks=3, unweighted=parent - sum(child) / len(child), children=left))
     if len(splits) > 1:
         best = gains.index(max(gains))
-        ask(
-            "best",
-            Label(features[best]),
-            Mistake("smallest", features[gains.index(min(gains))], "The best split has the largest gain."),
-        )
+        ask("best", Label(features[best]), smallest=features[gains.index(min(gains))])
         errors = [sum(sum(child) - max(child) for child in split) for split in splits]
-        ask(
-            "fewest-errors",
-            Label(features[errors.index(min(errors))]),
-            Mistake("gain", features[best], "The largest gain need not give the fewest errors."),
-            marks=2,
-        )
-    trees = [
-        stump(*split, classes, counted) for *split, counted in zip(features, values, splits, strict=True)
-    ]
+        ask("fewest-errors", Label(features[errors.index(min(errors))]), marks=2, gain=features[best])
+    trees = [stump(features[j], values[j], classes, split) for j, split in enumerate(splits)]
     return locals()
 
 

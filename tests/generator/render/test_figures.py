@@ -103,9 +103,7 @@ def test_any_tree_is_tidy(seed):
     assert drawing.width <= 14 * CM
     boxes = [extent(box) for box in solids(drawing)]
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
-    edges = [
-        s for i in drawing.items if isinstance(i, Outline) and not i.pen.fill for s in pairwise(i.points)
-    ]
+    edges = [s for i in drawing.items if isinstance(i, Outline) and not i.pen.fill for s in pairwise(i.points)]
     for text in map(extent, texts(drawing)):
         assert all(box.contains(text) for box in boxes if box.overlaps(text))
         assert not any(text.touches(*edge) for edge in edges)
@@ -154,13 +152,7 @@ def test_a_point_that_cannot_be_placed_is_refused(value):
 
 @pytest.mark.parametrize(
     ("line", "ends"),
-    [
-        ((1, -1, 0), ((0, 0), (4, 4))),
-        ((1, 0, -1), ((1, 0), (1, 4))),
-        ((1, 1, 0), ()),
-        ((1, 1, 9), ()),
-        ((0, 0, 0), ()),
-    ],
+    [((1, -1, 0), ((0, 0), (4, 4))), ((1, 0, -1), ((1, 0), (1, 4))), ((1, 1, 0), ()), ((1, 1, 9), ()), ((0, 0, 0), ())],
 )
 def test_lines_are_clipped(line, ends):
     assert clip_line(line, SQUARE) == ends
