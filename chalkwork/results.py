@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 from derive.course import Course
 from derive.errors import choose
 from generator.course_file import load_course
-from generator.document import Document
+from generator.document import Document, Paper
 from generator.files import new_folder, write_files
 from generator.json_format import dumps
 from generator.render import DOCUMENT_FORMATS, render
@@ -26,6 +26,10 @@ def names(given: Names) -> list[str]:
 
 def as_course(source: CourseSource) -> Course:
     return source if isinstance(source, Course) else Course() if source is None else load_course(source)
+
+
+def paper_size(name: str | None, course: Course) -> Paper:
+    return cast(Paper, choose("paper size", name or course.paper, get_args(Paper)))
 
 
 def formats(given: Names) -> list[str]:
@@ -59,6 +63,11 @@ class Result(ABC):
         """Write the files into `out`, or into a new folder under `output/`, and return their paths."""
         files = self.files(format)
         return write_files(files, new_folder(self._folder_name()) if out is None else Path(out), force)
+
+    def __str__(self) -> str:
+        from generator.render.text import TextWriter
+
+        return TextWriter().document(next(iter(self.documents().values()))).rstrip()
 
     def _repr_markdown_(self) -> str:
         from generator.render.notebook import document_markdown

@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
-from chalkwork.results import CourseSource, Names, Result, as_course, names
-from derive.errors import choose
+from chalkwork.results import CourseSource, Names, Result, as_course, names, paper_size
 from generator.document import Document, Paper, ProblemSet
 from generator.json_format import problem_data
 from generator.problem import Problem
@@ -54,6 +53,6 @@ def sheet(
     """Draw n verified problems. The same arguments and seed always give the same sheet."""
     course = as_course(course)
     seed = new_seed() if seed is None else seed
-    size = cast(Paper, choose("paper size", paper or course.paper, ("a4", "letter")))
+    size = paper_size(paper, course)
     problems = draw_sheet(n, select(names(topic), names(family), course), seed, course, difficulty)
     return Sheet(title, course.name, seed, size, problems)

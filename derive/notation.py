@@ -26,7 +26,7 @@ RESERVED: dict[str, str] = {
     "logistic": r"i j n d e p P \sigma",
     "knn": "i j n d q",
     "bayes": r"c p P",
-    "svm": "i j n d c t u",
+    "svm": "i j n d c t u M",
     "trees": "c i k m n E K",
 }
 

@@ -84,7 +84,9 @@ def log(x: Scalar) -> Scalar:
 
 def log2(x: Scalar) -> Scalar:
     if not isinstance(x, int | Fraction):
-        return _sympy().log(x, 2)
+        from sympy.codegen import cfunctions
+
+        return cfunctions.log2(x)
     if is_exact(x) and x.numerator.bit_count() == x.denominator.bit_count() == 1 and x > 0:
         return Fraction(x.numerator.bit_length() - x.denominator.bit_length())
     return log(x) / _LN2

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from derive.errors import VerificationError
-from derive.models.numerics import floats
+from derive.models.numerics import floats, gap
 from generator.answers import Answer, Direction, Numeric, Written
 
 TOLERANCE = 1e-9  # relative to the largest entry, or to 1 if that is smaller
@@ -16,11 +16,9 @@ def agrees(answer: Answer, modelled: Any) -> bool:
     if not isinstance(answer, Numeric):
         return answer.accepts(modelled)
     key, other = floats(answer.value), floats(modelled)
-    if key.shape != other.shape:
-        return False
-    if isinstance(answer, Direction):
+    if isinstance(answer, Direction) and key.shape == other.shape:
         other = other * (key @ key) / (key @ other)
-    return bool(np.abs(key - other).max() <= TOLERANCE * max(1.0, np.abs(key).max()))
+    return gap(key, other) <= TOLERANCE
 
 
 def verify(family: str, answers: Mapping[str, Answer], modelled: Mapping[str, Any]) -> None:

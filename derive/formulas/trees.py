@@ -23,6 +23,14 @@ def gini(ps: Sequence[Scalar]) -> Scalar:
     return 1 - sum(p**2 for p in ps)
 
 
+def largest_entropy(classes: Scalar) -> Scalar:
+    return log2(classes)
+
+
+def largest_gini(classes: Scalar) -> Scalar:
+    return 1 - Fraction(1) / classes
+
+
 def misclassification(ps: Sequence[Scalar]) -> Scalar:
     return 1 - max(ps)
 

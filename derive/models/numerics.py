@@ -14,6 +14,14 @@ def floats(values: Data) -> Floats:
     return np.asarray(values, dtype=np.float64)
 
 
+def gap(exact: Data, modelled: Data) -> float:
+    """The largest difference, relative to the largest entry or to 1. It is infinite if the two cannot be compared."""
+    a, b = floats(exact), floats(modelled)
+    if a.shape != b.shape or not np.isfinite(b).all():
+        return np.inf
+    return float(np.abs(a - b).max() / max(1.0, np.abs(a).max()))
+
+
 def root(f: Callable[[float], float], low: float, high: float) -> float:
     """Where f changes sign between low and high, by Ridders' method."""
     f_low, f_high = f(low), f(high)

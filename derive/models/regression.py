@@ -15,6 +15,11 @@ def fit(X: Data, y: Data) -> Floats:
     return floats(np.linalg.lstsq(floats(X), floats(y), rcond=None)[0])
 
 
+def fit_by_qr(X: Data, y: Data) -> Floats:
+    Q, R = np.linalg.qr(floats(X))
+    return floats(np.linalg.solve(R, Q.T @ floats(y)))
+
+
 def squared_error(X: Data, y: Data, weights: Data) -> float:
     return float(np.linalg.norm(floats(y) - floats(X) @ floats(weights)) ** 2)
 

@@ -1,0 +1,3 @@
+from chalkwork.cli import main
+
+main()

@@ -1,0 +1,34 @@
+"""The command line. Each command imports what it needs only when it runs, so that `--help` is quick."""
+
+import io
+import os
+import sys
+
+import typer
+
+from chalkwork.cli import derive, listing, sheet
+from derive.errors import ChalkworkError, InputError
+
+app = typer.Typer(
+    help="Verified practice problems and derivations for supervised machine learning.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+app.command()(sheet.sheet)
+app.command("list")(listing.listing)
+app.command()(derive.derive)
+
+
+def main() -> None:
+    # The matrices are tiny, and starting BLAS's threads would cost more than all the work on them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="chalkwork")
+    except ChalkworkError as error:
+        print(f"chalkwork: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,45 @@
+"""The options that several commands share, and how a result reaches the user."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from chalkwork.results import Result
+
+Topics = Annotated[list[str] | None, Option("--topic", metavar="TOPIC", help="Use this topic. Repeat for more.")]
+Families = Annotated[list[str] | None, Option("--family", metavar="FAMILY", help="Use this family. Repeat for more.")]
+Difficulty = Annotated[str | None, Option(metavar="LEVEL", help="easy, medium or hard. By default, a mix.")]
+Seed = Annotated[str | None, Option(metavar="S", help="The same seed gives the same files. By default, a new one.")]
+CourseFile = Annotated[Path | None, Option(metavar="FILE", help="The course's conventions and notation, as TOML.")]
+Paper = Annotated[str | None, Option(metavar="SIZE", help="a4 or letter.")]
+Formats = Annotated[
+    list[str] | None, Option("--format", metavar="FORMAT", help="pdf, tex, md, github or json. Repeat for more.")
+]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. By default, a new folder under output/.")]
+Force = Annotated[bool, Option("--force", help="Replace files whose content differs.")]
+
+
+def several(values: list[str] | None) -> list[str]:
+    """The values of a repeated option, which may also be given with commas between."""
+    return [name for value in values or () for name in value.split(",")]
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def deliver(result: "Result", format: list[str] | None, out: Path | None, force: bool) -> None:
+    """Write the files and print their paths. JSON alone, with no folder named, goes to stdout."""
+    from chalkwork.results import DEFAULT_FORMATS, formats
+    from generator.json_format import dumps
+
+    wanted = formats(several(format) or DEFAULT_FORMATS)
+    if wanted == ["json"] and out is None:
+        print(dumps(result.data()), end="")
+        return
+    for path in result.save(out, wanted, force):
+        if path.suffix != ".svg":
+            print(path)

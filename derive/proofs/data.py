@@ -1,0 +1,22 @@
+"""Random data for the trials, as exact numbers."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from derive.numbers import Array, array
+
+Random = np.random.Generator
+
+
+def decimals(rng: Random, *shape: int, scale: float = 2) -> Array:
+    """Normal values with two decimals: one number, a vector or a matrix."""
+    return array(rng.normal(0, scale, shape).round(2))
+
+
+def positive(rng: Random, high: int = 5) -> Fraction:
+    return Fraction(int(rng.integers(1, 100 * high)), 100)
+
+
+def counts(rng: Random, size: int) -> list[int]:
+    return [int(count) for count in rng.integers(1, 30, size)]
