@@ -43,6 +43,7 @@ def draw(rng: Stream, question: Question) -> Given:
     likelihoods = array([Fraction(k, 20) for k in rng.integers(1, 19, n, distinct=True)])
     scores = f.scores(priors, likelihoods)
     require(len(set(priors)) > 1 and len(set(scores)) == n and pleasant(scores, 100))
+    require(2 * max(scores) != sum(scores))  # or being right and being wrong would have the same probability
     return Given(priors, likelihoods, Story(story.setting, story.observed, story.classes[:n]))
 
 

@@ -25,6 +25,7 @@ class Given:
 def draw(rng: Stream, question: Question) -> Given:
     d, step = question.size, "1" if question.type == "predict" else "1/2"
     w, x = array([rng.multiple(step, -3, 3) for _ in range(d)]), array(rng.integers(-3, 4, d, nonzero=True))
+    require(w @ x != 0)  # or the score would just repeat the bias
     if question.type == "find-bias":
         reference, p = array(rng.integers(-2, 3, d)), rng.multiple("1/20", 0.1, 0.9)
         require(2 * p != 1 and w @ reference != 0 and 0 < abs(w @ (x - reference)) <= 3)

@@ -32,7 +32,7 @@ def draw(rng: Stream, question: Question) -> Given:
         ]
         rng.shuffle(w)
         b, query = rng.multiple(1, -9, 9), array(rng.integers(-3, 3, len(w), nonzero=True))
-        require(1 < abs(array(w) @ query + b) <= 25)
+        require(2 < abs(array(w) @ query + b) <= 25)  # at 1 or 2 the distance would repeat the margin
         return Given(array(w), b, query)
     # Two opposite points that face each other along the normal u make this plane the optimal one.
     u = np.array(rng.sample(rng.choice([(1, 1), (1, -1), (1, 2), (1, -2), (1, 3), (1, -3)]), 2)) * rng.choice([1, -1])

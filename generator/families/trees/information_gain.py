@@ -1,4 +1,6 @@
 from dataclasses import dataclass
+from functools import cache
+from itertools import permutations, product
 
 from derive.course import Course
 from derive.formulas import trees as f
@@ -63,12 +65,35 @@ def tables(given: Given) -> list[Counts]:
     ]
 
 
+@cache
+def misleading_pairs(yes: int, no: int) -> list[tuple[Counts, Counts]]:
+    """Pairs of two-way splits in which the first gains more and yet makes more errors. Chance seldom finds one."""
+    splits = [[[a, b], [yes - a, no - b]] for a, b in product(range(yes + 1), range(no + 1))]
+    rated = [(s, m.gain(s), sum(map(min, s))) for s in splits if min(map(sum, s)) >= 2]
+    return [
+        (first, second)
+        for (first, gain, errors), (second, less, fewer) in permutations(rated, 2)
+        if errors > fewer and gain - 0.01 >= less >= 0.01
+    ]
+
+
+def misleading_rows(rng: Stream, n: int) -> list[tuple[int, ...]]:
+    yes = rng.randint(3, n - 3)
+    pairs = misleading_pairs(yes, n - yes)
+    require(pairs)
+    splits = rng.sample(rng.choice(pairs), 2)
+    return [(*(int(i >= s[0][c]) for s in splits), c) for c, count in enumerate((yes, n - yes)) for i in range(count)]
+
+
 def draw(rng: Stream, question: Question) -> Given:
     story, kind = rng.choice(STORIES), question.type
     widths = {"one-split": [2], "best-split": [2, 2], "gini-split": [2, 3], "error-misleads": [2, 2]}[kind]
     names = (*(values[:width] for values, width in zip(story.values, widths, strict=False)), story.values[-1])
     story = Story(story.setting, (*story.columns[: len(widths)], story.columns[-1]), names)
-    rows = [tuple(rng.randrange(len(values)) for values in names) for _ in range(question.size)]
+    if kind == "error-misleads":
+        rows = misleading_rows(rng, question.size)
+    else:
+        rows = [tuple(rng.randrange(len(values)) for values in names) for _ in range(question.size)]
     summarised = kind in ("one-split", "error-misleads")
     given = Given(
         tuple(sorted(rows) if summarised else rows), story, "gini" if kind == "gini-split" else "entropy", summarised
@@ -77,9 +102,6 @@ def draw(rng: Stream, question: Question) -> Given:
     require(all(sum(child) >= 2 for split in splits for child in split))
     gains = [m.gain(split, given.criterion) for split in splits]
     require(min(gains) >= 0.01 and (len(gains) == 1 or abs(gains[0] - gains[1]) >= 0.01))
-    if kind == "error-misleads":
-        errors = [sum(map(min, split)) for split in splits]
-        require((errors[0] - errors[1]) * (gains[0] - gains[1]) > 0)
     return given
 
 
