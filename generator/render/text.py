@@ -13,6 +13,9 @@ WIDTH = 100
 class TextWriter(MarkdownWriter):
     """It uses the Markdown layouts, which read well enough without their stars."""
 
+    def fill(self, layout: str, **values: object) -> str:
+        return super().fill(layout, **values).replace("\n*Watch for*\n", "\nWatch for:\n")
+
     def plain(self, words: str) -> str:
         return words
 

@@ -11,9 +11,9 @@ _LOWERED = dict(zip("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆
 _ACCENTS = {"^": "\u0302", "ˆ": "\u0302", "¯": "\u0304", "‾": "\u0304", "ˉ": "\u0304", "~": "\u0303", "˜": "\u0303"}
 _RELATIONS = set("=≈≤≥<>≠∝∈→⇒⪰∣∼")
 _OPERATIONS = set("+−·⋅×±")
-_OPEN_ENDED = re.compile(
-    r"(?:[_^]\w+|(?:[∑∏]|lim|max|min)\S*|ln|log₂?|exp|det|tr|tanh)$"
-)  # would run into what follows
+# What would run into the next symbol, or the one before.
+_OPEN_ENDED = re.compile(r"(?:[_^]\w+|(?:[∑∏]|lim|max|min)\S*|ln|log₂?|exp|det|tr|tanh)$")
+_NAMED = re.compile(r"ln|log|exp|det|tr$|tanh|[∑∏]")
 
 
 def text_math(latex: str) -> str:
@@ -51,7 +51,9 @@ def _row(nodes: list[Element]) -> str:
             line = f"{line.rstrip()} {part} "
         elif part in (",", ";"):
             line = f"{line.rstrip()}{part} "
-        elif _OPEN_ENDED.search(line) and part[0] not in "()],.‖|/ ":
+        elif (_OPEN_ENDED.search(line) and part[0] not in "()],.‖|/ ") or (
+            _NAMED.match(part) and not unary and line[-1] != " "
+        ):
             line += " " + part
         else:
             line += part.lstrip(" ") if line.endswith(" ") else part

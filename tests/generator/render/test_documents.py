@@ -106,9 +106,9 @@ def test_only_the_solutions_give_anything_away(format):
     assert "Name:" not in solutions
 
 
-def test_a_mistake_shows_its_value_unless_that_is_an_array():
+def test_a_mistake_shows_its_value():
     assert "- $77$: Upside down." in words(SOLUTIONS, "md")
-    assert "- Swapped." in words(SOLUTIONS, "md")
+    assert "- $(88, 1)$: Swapped." in words(SOLUTIONS, "md")
 
 
 def test_titles_stay_text():

@@ -1,0 +1,89 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import chalkwork
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def test_a_sheet_with_no_options_can_be_made_again_from_its_printed_seed(run):
+    code, out, err = run("sheet")
+    assert code == 0
+    assert {Path(line).name for line in out.splitlines()} == {
+        f"{stem}.{suffix}" for stem in ("sheet", "solutions") for suffix in ("pdf", "tex", "md")
+    }
+    seed = re.search(r"--seed (\d+)", err)[1]
+    command = [sys.executable, "-m", "chalkwork", "sheet", "--seed", seed, "--out", "again"]
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | {"PYTHONHASHSEED": "7"})
+    assert contents("again") == contents(f"output/sheet-{seed}")
+
+
+def test_json_goes_to_stdout(run):
+    problems = json.loads(run("sheet", "-n", "4", "--topic", "trees", "--format", "json")[1])["problems"]
+    assert [problem["topic"] for problem in problems] == ["trees"] * 4
+    assert {"id", "prompt", "marks", "solution", "answer"} <= problems[0]["parts"][0].keys()
+    assert not Path("output").exists()
+
+
+def test_list(run):
+    listed = json.loads(run("list", "--format", "json")[1])
+    assert ("ridge", "regularisation") in {(family["id"], family["topic"]) for family in listed["families"]}
+    assert "gini" in {derivation["id"] for derivation in listed["derivations"]}
+
+
+def test_a_file_is_replaced_only_with_force(run):
+    sheet = ("sheet", "-n", "2", "--format", "md", "--out", "o")
+    run(*sheet, "--seed", "1")
+    before = contents("o")
+    assert run(*sheet, "--seed", "1")[0] == 0
+    code, _, err = run(*sheet, "--seed", "2")
+    assert (code, contents("o")) == (2, before)
+    assert "--force" in err
+    assert run(*sheet, "--seed", "2", "--force")[0] == 0
+    assert contents("o") != before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("sheet --topic regresion", "nearest is 'regression'"),
+        ("sheet --family rigde", "nearest is 'ridge'"),
+        ("sheet --difficulty harder", "nearest is 'hard'"),
+        ("sheet --format pfd", "nearest is 'pdf'"),
+        ("sheet -n 0", "from 1 to"),
+        ("sheet --course none.toml", "none.toml"),
+        ("derive entrpy", "nearest is 'entropy'"),
+        ("derive", "--all"),
+    ],
+)
+def test_bad_input_gets_one_line(run, arguments, message):
+    code, out, err = run(*arguments.split())
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert not Path("output").exists()
+
+
+def test_derive_shows_steps_reasons_assumptions_and_agreement(run):
+    code, out, _ = run("derive", "normal-equations")
+    assert code == 0
+    for expected in ("linearly independent", "Multiply out", "β̂ = (XᵀX)⁻¹Xᵀy", "least squares by QR"):
+        assert expected in out
+
+
+def test_numeric_problems_need_no_sympy():
+    program = "import chalkwork, sys; chalkwork.sheet(30, seed=1).files('md'); sys.exit('sympy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_a_notebook_shows_maths_and_figures():
+    (problem,) = chalkwork.sheet(1, family="knn-classify", seed=1).problems
+    assert "$" in problem._repr_markdown_()
+    assert "data:image/svg+xml" in problem._repr_markdown_()
