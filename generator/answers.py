@@ -149,7 +149,9 @@ class Numeric(Answer):
         return latex.matrix(self._cells()) if self.rank else str(self._cells())
 
     def in_line(self) -> str:
-        return latex.point(self._cells()) if self.rank == 1 else self.latex()
+        if self.rank == 2:
+            return "[" + r";\, ".join(", ".join(row) for row in self._cells()) + "]"
+        return latex.point(self._cells()) if self.rank else self.latex()
 
     def data(self) -> dict[str, Any]:
         lows, highs = zip(*self.ranges(), strict=True)

@@ -1,0 +1,1 @@
+"""The step checker. docs/architecture.md follows a formula through its packages."""

@@ -1,0 +1,1 @@
+"""From an expression tree to typed terms: what each symbol stands for, and its shape."""

@@ -1,0 +1,1 @@
+"""Proves a link for all sizes and values."""

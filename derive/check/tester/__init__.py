@@ -1,0 +1,1 @@
+"""Tries a link on numbers."""
