@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from chalkwork.catalogue import derivations as derivations
     from chalkwork.catalogue import families as families
+    from chalkwork.checking import Report as Report
+    from chalkwork.checking import check as check
+    from chalkwork.checking import check_text as check_text
     from chalkwork.handbook import Handbook as Handbook
     from chalkwork.handbook import derive as derive
     from chalkwork.sheets import Sheet as Sheet
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that `--help` does not wait for NumPy, nor a sheet for SymPy.
 _MODULES = {
     "chalkwork.catalogue": "derivations families",
+    "chalkwork.checking": "Report check check_text",
     "chalkwork.handbook": "Handbook derive",
     "chalkwork.sheets": "Sheet sheet",
     "derive.course": "Conventions Course",

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from chalkwork.cli import derive, listing, sheet
+from chalkwork.cli import check, derive, listing, sheet
 from derive.errors import ChalkworkError, InputError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(sheet.sheet)
 app.command("list")(listing.listing)
 app.command()(derive.derive)
+app.command()(check.check)
 
 
 def main() -> None:

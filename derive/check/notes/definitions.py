@@ -77,7 +77,7 @@ class Definitions:
             other = self._argument() or r"\relax"
             macro = self.macros.get(other, Macro((other,), final=True))
         elif kind.endswith("def"):
-            macro = self._def()
+            macro = self._def(name)
         elif kind == "DeclareMathOperator":
             macro = Macro(_body(rf"\operatorname{star}{{{self._argument()}}}"))
         elif kind == "DeclarePairedDelimiter":
@@ -94,12 +94,19 @@ class Definitions:
             raise _Malformed
         return Macro(_body(self._argument()), int(arity), None if default is None else _body(default))
 
-    def _def(self) -> Macro:
+    def _def(self, name: str) -> Macro:
         match = self._take(_PARAMETERS)
         parameters = match[0].strip() if match else ""
+        body = _body(self._argument())
+        closer = re.fullmatch(r"#1\s*(\\[A-Za-z]+)", parameters)
+        if closer and closer[1] != name and body.count("#1") == 1 and body[0].startswith(r"\begin"):
+            # `\def\bal#1\eal{\begin{align}#1\end{align}}` is the usual way to abbreviate `align`.
+            middle = body.index("#1")
+            self.macros[closer[1]] = Macro(body[middle + 1 :])
+            return Macro(body[:middle])
         plain = "#1#2#3#4#5#6#7#8#9".startswith(parameters)
         problem = "" if plain else "has delimited parameters, which are not supported"
-        return Macro(_body(self._argument()), parameters.count("#"), problem=problem)
+        return Macro(body, parameters.count("#"), problem=problem)
 
     def _start(self) -> int:
         gap = _GAP.match(self.text, self.at)

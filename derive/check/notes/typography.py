@@ -29,9 +29,11 @@ def is_prose(between: str, following: str) -> bool:
     amount = bool(_AMOUNT.match(between))
     if amount and following.isdigit() and "\\" not in between:
         return True
+    if between == between.strip() and not between.endswith("(") and not following.isalnum():
+        return False
     bare = _GROUP.sub("", between)
     # The second sign opens a formula of its own, as in "$5, so $x$".
-    opens = (between[-1:].isspace() or between.endswith("(")) and (following.isalnum() or following in ("\\", "$"))
+    opens = (between[-1:].isspace() or between.endswith("(")) and (following.isalnum() or following in set("\\$(|{["))
     if opens and (amount or _WORD.search(bare)):
         return True
     return not looks_like_maths(between) and bool(_TWO_WORDS.search(bare) or (amount and _WORD.search(bare)))

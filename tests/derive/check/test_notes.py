@@ -42,6 +42,7 @@ def formulas(text, format="md", folder=None):
         (r"\DeclarePairedDelimiter\abs{|}{|} $\abs*{x} \abs[\big]{y}$", [r"\left| x \right| \left| y \right|"]),
         (r"\def\s{\ensuremath{a+b}} $\frac\s\s$", [r"\frac{a+b}{a+b}"]),
         (r"\def\be{\begin{equation}} \def\ee{\end{equation}} \be a \ee \be b \end{equation}", ["a", "b"]),
+        (r"\def\bal#1\eal{\begin{align}#1\end{align}} \bal a \eal", ["a"]),
         (r"\def\be{\[} \def\ee{\]} \be a=1 \ee", ["a=1"]),
         (r"\newcommand{\eq}[1]{\begin{align}#1\end{align}} \eq{a = b}", ["a = b"]),
         (r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq} a \end{eq}", ["a"]),
@@ -58,6 +59,7 @@ def test_formulas_in_either_format(text, expected, format):
     [
         ("$5 and $6, or $5-$6", []),
         ("It costs $5, so $x = 5$ and $2 + 2$.", ["x = 5", "2 + 2"]),
+        ("$dx dy$ and $(a)$, or $5 and $(b)$", ["dx dy", "(a)", "(b)"]),
         ("A stray $ sign, and $x$.\n\n$y$", ["x", "y"]),
         (r"\\(a \\{b\\}\\) and \\[c = d\\], see \[1\]", [r"a \{b\}", "c = d"]),
         ("$`a`$ {math}`b`\n```math\nc\n```\n```{math}\n:label: e\nd\n```", ["a", "b", "c", "d"]),

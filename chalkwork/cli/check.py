@@ -1,0 +1,84 @@
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+import chalkwork
+from chalkwork.cli import options as o
+from derive.errors import InputError, choose
+
+if TYPE_CHECKING:
+    from chalkwork.checking import Report
+
+
+def check(
+    file: Annotated[
+        list[str] | None, Argument(metavar="[FILE]...", help="Markdown, LaTeX or notebooks; - for standard input.")
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Also fail on an unchecked or conditional step.")] = False,
+    every: Annotated[bool, Option("--all", help="List confirmed and given steps too.")] = False,
+    format: Annotated[
+        str | None, Option("--format", metavar="FORMAT", help="text, json or html. By default, as --out ends, or text.")
+    ] = None,
+    stdin_format: Annotated[str, Option(metavar="FORMAT", help="What standard input holds: md, tex or ipynb.")] = "md",
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the report here, not to standard output.")] = None,
+    force: o.Force = False,
+) -> None:
+    """Find the wrong step in a derivation.
+
+    The exit status is 1 if a step is refuted.
+    """
+    implied = {".json": "json", ".html": "html"}.get(out.suffix.lower() if out else "", "text")
+    format = choose("format", format or implied, ("text", "json", "html"))
+    if not file and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("name the files to check, or pipe notes in")
+    if out and any(out.resolve() == Path(name).resolve() for name in file or ()):
+        raise InputError(f"the report would replace {out}, which is being checked; choose another name for --out")
+    report = _report(file or ["-"], stdin_format)
+    if format == "html":
+        content = report.html()
+    else:
+        content = (json.dumps(report.data(), indent=2) if format == "json" else report.text(every)) + "\n"
+    _deliver(content, format, out, force)
+    if out:
+        from generator.check_report import summary
+
+        o.note(summary(report.steps))
+    if not report.passed(strict):
+        raise Exit(1)
+
+
+def _report(names: list[str], stdin_format: str) -> "Report":
+    reports = [chalkwork.check(paths)] if (paths := [name for name in names if name != "-"]) else []
+    if "-" in names:
+        reports.append(_check_stdin(stdin_format))
+    steps = tuple(step for report in reports for step in report.steps)
+    return chalkwork.Report(steps, frozenset(name for report in reports for name in report.latex_files))
+
+
+def _check_stdin(format: str) -> "Report":
+    from derive.check.notes.sources import read_stream
+
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    text = read_stream(sys.stdin.buffer, "standard input")
+    # Read as Markdown, these would lose their comments or have every backslash doubled.
+    start = text.lstrip()
+    if format == "md" and start.startswith("{") and '"cell_type"' in text:
+        raise InputError("standard input looks like a notebook; add --stdin-format ipynb")
+    if format == "md" and start.startswith(("%", "\\")) and r"\documentclass" in text:
+        raise InputError("standard input looks like a LaTeX document; add --stdin-format tex")
+    return chalkwork.check_text(text, format, name="<stdin>", folder=Path())
+
+
+def _deliver(content: str, format: str, out: Path | None, force: bool) -> None:
+    from generator.files import write_files
+
+    if out:
+        print(*write_files({out.name: content.encode()}, out.parent, force))
+    elif format == "html":
+        sys.stdout.buffer.write(content.encode())  # the page says that it is UTF-8, whatever the terminal uses
+    else:
+        print(content, end="")
