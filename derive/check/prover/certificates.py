@@ -1,13 +1,18 @@
-"""Certificates that a normal form is not negative: squares to complete, and squares hidden in sums."""
+"""Certificates that a normal form is not negative: squares to complete, squares hidden in sums, and tangents."""
+
+from collections.abc import Iterator
 
 from derive.check.meaning.terms import Dim, Tensor
 from derive.check.prover.atoms import NONNEGATIVE, POSITIVE, UNKNOWN, Atom, Monomial, Poly, fresh_index, remembered
+from derive.check.prover.functions import exp
 from derive.check.prover.indices import count, delta, entry
 from derive.check.prover.matrices import Entries
 from derive.check.prover.polynomials import (
     add,
     atoms_of,
     by_degree,
+    collect,
+    constant,
     merge,
     multiply,
     scale,
@@ -27,12 +32,13 @@ MAX_DEPTH = 3
 
 def certified_sign(poly: Poly, depth: int = MAX_DEPTH) -> int:
     sign = sign_of(poly) or sign_of_sum([_product_sign(term) if c > 0 else UNKNOWN for term, c in poly.items()])
-    if sign or not depth or len(poly) == 1:
+    if sign or not depth:
         return sign
     content, rest = without_content(poly)
     if content and (outer := _product_sign(content)):
         return min(outer, certified_sign(rest, depth))
-    return _by_summand(poly, depth - 1) or _by_discriminant(poly, depth - 1) or _by_dropping_bars(poly, depth - 1)
+    signs = (way(poly, depth - 1) for way in (_by_summand, _by_discriminant, _by_lower_bound))
+    return next(filter(None, signs), UNKNOWN)
 
 
 def _product_sign(monomial: Monomial) -> int:
@@ -84,14 +90,33 @@ def _by_discriminant(poly: Poly, depth: int) -> int:
     return UNKNOWN
 
 
-def _by_dropping_bars(poly: Poly, depth: int) -> int:
-    """|u| is at least u, and at least -u."""
+def _by_lower_bound(poly: Poly, depth: int) -> int:
+    return next(filter(None, (certified_sign(bound, depth) for bound in _lower_bounds(poly))), UNKNOWN)
+
+
+def _lower_bounds(poly: Poly) -> Iterator[Poly]:
+    """From |u| >= u, |u| >= -u, and the tangent exp(u) >= 1 + u, which is also log(u) <= u - 1."""
+    logs = collect(poly, lambda atom: atom.kind == "log")
+    logs.pop((), None)
+    if logs and all(len(term) == 1 and term[0][1] == 1 for term in logs):
+        first = next(iter(logs.values()))
+        weight = first if sign_of(first) else scale(first, -1)
+        if sign_of(weight):
+            # Logarithms with one weight are bounded together, as in p log(p/q); otherwise one at a time.
+            directions = {term: 1 if part == weight else -1 for term, part in logs.items() if _same_size(part, weight)}
+            logarithm = add(*[scale(single(term), direction) for term, direction in directions.items()])
+            tangent = subtract(constant(1), exp(scale(logarithm, -1)))
+            yield add(poly, multiply(weight, subtract(tangent, logarithm)))
     for atom in atoms_of(poly):
-        parts = by_degree(poly, atom) if atom.kind == "abs" else {}
+        parts = by_degree(poly, atom) if atom.kind in ("abs", "exp") else {}
         if set(parts) - {0} == {1} and sign_of(parts[1]):
-            bare = multiply(parts[1], unwrap(atom.args[0]))
-            return max(certified_sign(add(parts.get(0, {}), scale(bare, sign)), depth) for sign in (1, -1))
-    return UNKNOWN
+            u = unwrap(atom.args[0])
+            for bound in (u, scale(u, -1)) if atom.kind == "abs" else (add(constant(1), u),):
+                yield add(parts.get(0, {}), multiply(parts[1], bound))
+
+
+def _same_size(left: Poly, right: Poly) -> bool:
+    return left == right or not add(left, right)
 
 
 def certified_definiteness(dim: Dim, entries: Entries) -> int:

@@ -16,6 +16,7 @@ from derive.check.prover.polynomials import (
     scale,
     single,
     split,
+    subtract,
     unwrap,
     wrap,
 )
@@ -78,6 +79,9 @@ def raised(base: Poly, exponent: Poly) -> Poly:
     result, rest = exp(multiply(exponent, logarithm)), scale(expand(others), sign)
     if rest == constant(1):
         return result
+    step = exponent.get((), 0)
+    if step > 0 and step % 1 == 0 and sign_of(lowered := subtract(exponent, constant(step))):
+        result, exponent = multiply(result, power(rest, step)), lowered
     known = min(sign_of(rest), NONNEGATIVE)
     return multiply(result, unwrap(intern("power", None, (wrap(rest), wrap(exponent)), raised, sign=known)))
 

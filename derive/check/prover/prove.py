@@ -23,7 +23,7 @@ from derive.check.prover.zero import is_zero
 Equation = tuple[Term, Term]
 
 # Work is counted in operations on monomials and atoms, and never in time, so that every run gives the same answer.
-BUDGET = 12_000
+BUDGET = 6_000
 PREMISE_BUDGET = 1_500  # for reading one premise, so that a hard one does not shut out the others
 
 
@@ -91,7 +91,7 @@ def _assuming(premises: Sequence[Equation], rewriter: Rewriter) -> Rewriter:
         space.work -= reserve
         try:
             for zero in differences(*_without_log(left, right)):
-                rewriter = rewriter.assuming(zero, free_indices(zero))
+                rewriter = rewriter.assuming(_exponentiated(zero), free_indices(zero))
         except NoProof:
             pass  # doing without a premise is always sound
         finally:
@@ -105,6 +105,12 @@ def _without_log(left: Term, right: Term) -> Equation:
         if one.op == "apply" and one.data == "log":
             return one.args[0], terms.apply("exp", other)
     return left, right
+
+
+def _exponentiated(zero: Poly) -> Poly:
+    """An equation between logarithms is one between their arguments."""
+    only_logs = all(len(term) == 1 and term[0][0].kind == "log" and term[0][1] == 1 for term in zero)
+    return subtract(exp(zero), constant(1)) if only_logs else zero
 
 
 def _holds(left: Term, relation: str, right: Term, rewriter: Rewriter) -> bool:

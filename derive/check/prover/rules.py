@@ -1,7 +1,7 @@
 """Equations as rewrite rules, and the search for a rule's pattern among the factors of a monomial."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -13,6 +13,7 @@ from derive.check.prover.polynomials import (
     atoms_of,
     by_degree,
     collect,
+    constant,
     expand,
     free_indices,
     lone_atom,
@@ -42,9 +43,8 @@ class Rule(NamedTuple):
 
 def rule_from(zero: Poly, variables: frozenset[Atom]) -> Rule | None:
     """Solve `zero = 0` for an unknown if possible, and otherwise for its largest term."""
-    zero = numerator(zero)
     variables &= free_indices(zero)
-    for pattern, coefficient, rest in _ways_to_solve(zero):
+    for pattern, coefficient, rest in chain(_formula_for_inverse(zero), _ways_to_solve(numerator(zero))):
         if not pattern or not variables <= free_indices(single(pattern)):
             continue
         value = scale(multiply(rest, power(coefficient, -1)), -1)
@@ -61,6 +61,13 @@ def rule_from(zero: Poly, variables: frozenset[Atom]) -> Rule | None:
             if not any(_reappears(rule, monomial) for monomial in value):
                 return rule
     return None
+
+
+def _formula_for_inverse(zero: Poly) -> Iterator[tuple[Monomial, Poly, Poly]]:
+    """An equation that begins with a bare inverse, as Sherman-Morrison does, is meant to replace it."""
+    first = next(iter(zero), ())
+    if len(first) == 1 and first[0][0].kind == "inverse" and first[0][1] == 1:
+        yield first, constant(zero[first]), {term: value for term, value in zero.items() if term != first}
 
 
 def _ways_to_solve(zero: Poly) -> Iterator[tuple[Monomial, Poly, Poly]]:

@@ -1,6 +1,7 @@
 """Signs that can be read off a normal form at a glance. `inequalities` looks harder."""
 
 from derive.check.prover.atoms import NONNEGATIVE, POSITIVE, UNKNOWN, Atom, Monomial, Poly, Rational, remembered
+from derive.check.prover.indices import on_axes
 from derive.check.prover.polynomials import (
     BINARY,
     PLUS_OR_MINUS,
@@ -70,7 +71,8 @@ def _sign_within_bounds(poly: Poly) -> int:
     for atom in atoms_of(poly):
         domain = atom.data.domain if atom.kind == "entry" else ""
         at_least_one = domain == "count" or (atom.kind == "size" and atom.sign == POSITIVE)
-        if not (at_least_one or domain == "probability" or atom.values == BINARY):
+        share = atom.kind == "entry" and atom.data.structure == "simplex" and on_axes(atom.data, atom.args)
+        if not (at_least_one or share or domain == "probability" or atom.values == BINARY):
             continue
         parts = by_degree(poly, atom)
         if any(degree % 1 or degree < 0 for degree in parts):

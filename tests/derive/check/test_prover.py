@@ -145,6 +145,7 @@ S, Q = var("S", DIM, DIM, structure="positive-definite"), var("Q", DIM, DIM, str
 x, y, alpha, scores = var("x", N), var("y", N), var("α", N), var("z", K)
 w, u, v = var("w", DIM), var("u", DIM), var("v", DIM)
 signs, bits, targets = var("y", N, domain="sign"), var("y", N, domain="binary"), var("t", K, structure="simplex")
+shares = var("q", K, structure="simplex")
 pair = var("x", TWO), var("z", TWO)
 Y, Z, F = var("Y", group="Y"), var("Z", group="Y"), var("F", group="data")
 noise = var("ε", N, group="noise", iid=True, mean=M(0).term, variance=(s**2).term)
@@ -167,6 +168,7 @@ variance = node("named", s**2, data=Tensor("σ²"))
 lagrangian = half * square(w) - Σ(i, alpha[i] * (signs[i] * (w.T @ xi + b) - 1))
 dual = Σ(i, alpha[i]) - half * Σ(i, Σ(i2, alpha[i] * alpha[i2] * signs[i] * signs[i2] * (xi.T @ part(X, i2))))
 rayleigh = (w.T @ u) ** 2 / (w.T @ S @ w)
+leverage, left_out = xi.T @ inv(gram) @ xi, inv(gram - xi @ xi.T)
 
 
 def f(*args):
@@ -186,6 +188,7 @@ EQUATIONS = {
     "root times root": (sqrt(a + b) * sqrt(a + b), a + b, a - b),
     "power of a power": ((s**a) ** b, s ** (a * b), s ** (a + b)),
     "even power under a power": ((z**2) ** a, (z**2) ** a, z ** (2 * a)),
+    "one more factor": ((1 - a) ** (n + 1), (1 - a) * (1 - a) ** n, (1 - a) ** n),
     "sign": (z * sign(z), mod(z), z),
     "pythagoras": (sin(z) ** 2 + cos(-z) ** 2, 1, 0),
     "hinge": (node("max", 0, 1 - z), node("cases", holds(z, "<", 1), 1 - z, 1, 0), 1 - z),
@@ -283,6 +286,13 @@ EQUATIONS = {
     "solving by a log": (z, log(p / (1 - p)), log(p), (p, sigmoid(z))),
     "solving a log": (c, sigmoid(z), sigmoid(-z), (log(c / (1 - c)), z)),
     "SVM dual": (lagrangian, dual, -dual, (w, Σ(i, alpha[i] * signs[i] * xi)), (Σ(i, alpha[i] * signs[i]), 0)),
+    "leave one out": (
+        y[i] - xi.T @ left_out @ (X.T @ y - xi * y[i]),
+        (y[i] - xi.T @ w_hat) / (1 - leverage),
+        (y[i] - xi.T @ w_hat) / (1 + leverage),
+        (left_out, inv(gram) + inv(gram) @ xi @ xi.T @ inv(gram) / (1 - leverage)),
+    ),
+    "equal logs": (p, half, 1, (log(1 - p), log(p))),
     "plane": (w.T @ (u - v), 0, b, (w.T @ u + b, 0), (w.T @ v + b, 0)),
     "a factor may be 0": (a * b, a * c, a * b + b - c, (a * (b - c), 0)),
     "one root of two": (z**4, 1, z, (z**2, 1)),
@@ -300,6 +310,9 @@ INEQUALITIES = {
     "one more square": (square(r), "<=", square(r) + square(X @ (w - u))),
     "variance": (s**2, "<=", s**2 + Var(F) + (a - E(F)) ** 2),
     "hinge": (1 - z, "<=", node("max", 0, 1 - z)),
+    "tangent": (log(s), "<=", s - 1),
+    "entropy": (0, "<=", -p * log(p) - (1 - p) * log(1 - p)),
+    "Gibbs": (0, "<=", Σ(k, shares[k] * log(shares[k] / targets[k]) - shares[k] + targets[k])),
     "weighted squares": (0, "<=", v.T @ D(D(cross_entropy, w), w) @ v),
     "Gram": (0, "psd", D(D(square(r), w), w)),
     "ridge": (0, "pd", ridge),
@@ -371,7 +384,11 @@ def random_formula(rng, kind, depth):
     if kind == "s":
         ways += [lambda: of("s") / of("s"), lambda: of("s") ** rng.choice([2, -1, "1/2", "-3/2", of("s")])]
         ways += [lambda: rng.choice([exp, log, mod, sign, sigmoid])(of("s")), lambda: node("max", of("s"), of("s"))]
-        ways += [lambda: of("v").T @ of("v"), lambda: rng.choice([trace, det])(of("m")), lambda: square(of("v"))]
+        ways += [
+            lambda: of("v").T @ of("v"),
+            lambda: rng.choice([det, lambda m: Σ(j, m[j, j])])(of("m")),
+            lambda: square(of("v")),
+        ]
         ways += [lambda: rng.choice([Σ, Π])(j, of("s")), lambda: Σ(j, of("s"), 2, d), lambda: sqrt(of("s") ** 2)]
     elif kind == "v":
         ways += [lambda: of("m") @ of("v"), lambda: of("v") * of("v"), lambda: sigmoid(of("v"))]
@@ -383,12 +400,12 @@ def random_formula(rng, kind, depth):
 def mutated(rng, term):
     """With one subterm changed in a way that often, but not always, changes the value."""
     parts = [k for k, arg in enumerate(term.args) if k == 0 or term.op not in ("entry", "sum")]
-    if parts and rng.random() < 0.7:
+    if parts and term.op != "build" and rng.random() < 0.7:
         k = rng.choice(parts)
         return Term(term.op, (*term.args[:k], mutated(rng, term.args[k]), *term.args[k + 1 :]), term.shape, term.data)
     x = M(term)
     options = [-x, mod(x), sqrt(x**2), sqrt(x) ** 2, exp(log(mod(x))), 1 / (1 / x), x * sign(x), (x + x) - x]
-    options += [M(arg) for arg in term.args if arg.shape == term.shape] * 2
+    options += [M(arg) for arg in term.args if arg.shape == term.shape and term.op != "sum"] * 2
     if term.shape == (DIM, DIM):
         options += [x.T, x.T, inv(A) @ x @ A, inv(A) @ A @ x, inv(inv(x.T)).T]
     if term.op == "matmul" and term.args[0].shape == term.args[1].shape:
