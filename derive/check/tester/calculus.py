@@ -1,0 +1,133 @@
+"""Derivatives, limits and the minima of quadratics."""
+
+import gmpy2
+from gmpy2 import mpfr, mpq
+
+from derive.check.meaning.terms import Term
+from derive.check.tester.matrices import Value, definiteness, dot, entries, solve
+from derive.check.tester.points import DISCRETE, allows
+from derive.check.tester.scalars import UNIT, ZERO, Dual, Number, Skip, noise, plain, slope, total
+from derive.check.tester.scope import Indices, Place, Scope
+
+SETTLED = mpq(1, 10**12)
+# One of each pair is odd, so that (-1)^n does not seem to settle. The nearer pair is for when the first overflows.
+_DISTANCES = ((3**63, 2**200), (1001, 10**4))
+
+
+def slopes(scope: Scope, body: Term, places: list[Place], indices: Indices) -> list[Number]:
+    """The derivative of every entry of the body, for each place in turn."""
+    cells = []
+    for place in places:
+        inner = scope.within(place[0])
+        inner.tag = tag = scope.tag + 1
+        inner.nudges = scope.nudges | {place: Dual(tag, scope.nudges.get(place, ZERO), UNIT)}
+        scope.survey.spend(2 ** min(tag, 20))
+        before = scope.survey.work
+        cells += [slope(x, tag) for x in entries(inner.value(body, indices))]
+        scope.survey.spend((scope.survey.work - before) // 2)  # dual numbers cost more
+    return cells
+
+
+def derivative(scope: Scope, term: Term, indices: Indices) -> Value:
+    body, variable = term.args
+    places = [(variable.data, key) for key in scope.keys(variable, indices)]
+    return scope.shaped(term, slopes(scope, body, places, indices))
+
+
+def _settle(near: Number, nearer: Number, may_grow: bool = True) -> Number:
+    a, b = plain(near), plain(nearer)
+    if gmpy2.is_finite(mpfr(b)) and (a == b or abs(a - b) <= SETTLED * max(1, abs(b))):
+        return nearer if abs(b) > SETTLED**2 else ZERO
+    if may_grow and abs(a) > 20 and a * b > 0 and abs(b) >= 1.5 * abs(a):
+        return gmpy2.inf(1 if b > 0 else -1)
+    raise Skip("the limit does not settle")
+
+
+def _approach(scope: Scope, term: Term, indices: Indices, target: Number, side: int) -> list[Number]:
+    for distances in _DISTANCES:
+        values = []
+        for distance in map(mpfr, distances):
+            x = -side * distance if gmpy2.is_infinite(mpfr(plain(target))) else target + side / distance
+            inner = scope.pinned([(term.data[0], ())], [x])
+            inner.far = True
+            try:
+                values.append(entries(inner.value(term.args[0], indices)))
+            except Skip:
+                if distances is _DISTANCES[-1]:
+                    raise
+        if len(values) == 2 and not any(gmpy2.is_nan(mpfr(plain(x))) for x in values[0] + values[1]):
+            return [_settle(a, b, distances is _DISTANCES[0]) for a, b in zip(*values, strict=True)]
+    raise Skip("the limit does not settle")
+
+
+def limit(scope: Scope, term: Term, indices: Indices) -> Value:
+    target, side = scope.value(term.args[1], indices), term.data[1]
+    if gmpy2.is_infinite(mpfr(plain(target))):
+        side = -1 if plain(target) > 0 else 1
+    with gmpy2.context(precision=gmpy2.get_context().precision + 1000):
+        ends = [_approach(scope, term, indices, target, way) for way in ([side] if side else [1, -1])]
+    for a, b in zip(ends[0], ends[-1], strict=True):
+        if (
+            a is not b
+            and plain(a) != plain(b)
+            and not abs(plain(a) - plain(b)) <= SETTLED * min(1e6, 1 + abs(plain(a)))
+        ):
+            raise Skip("the limits from the two sides differ")
+    return scope.shaped(term, ends[0])
+
+
+class Objective:
+    """The body of a minimum, as a function of one list of numbers."""
+
+    def __init__(self, scope: Scope, term: Term, indices: Indices) -> None:
+        self.scope, self.body, self.indices = scope, term.args[0], indices
+        self.places = [(x.data, key) for x in term.args[1:] for key in scope.keys(x, indices)]
+        self.constrained = any(tensor.structure or tensor.domain in DISCRETE for tensor, _ in self.places)
+
+    def __call__(self, x: list[Number]) -> Number:
+        return self.scope.pinned(self.places, x).value(self.body, self.indices)
+
+    def gradient(self, x: list[Number]) -> list[Number]:
+        return slopes(self.scope.pinned(self.places, x), self.body, self.places, self.indices)
+
+    def sample(self, style: str) -> list[Number]:
+        point = self.scope.point.without([tensor for tensor, _ in self.places], style)
+        return [point.read(*place) for place in self.places]
+
+    def allows(self, x: list[Number]) -> bool:
+        return all(allows(tensor, plain(value)) for (tensor, _), value in zip(self.places, x, strict=True))
+
+    def minimiser(self) -> list[Number] | None:
+        """None unless it is a quadratic. One without a single allowed minimiser skips the point."""
+        if self.constrained:
+            return None
+        start = self.sample("unit")
+        try:
+            base = self.gradient(start)
+            moved = [self.gradient([x + int(i == j) for j, x in enumerate(start)]) for i in range(len(start))]
+            hessian = [[total((a, -b)) for a, b in zip(row, base, strict=True)] for row in moved]
+            for x in map(self.sample, ("generic", "large", "negative", "positive")):
+                step = [a - b for a, b in zip(x, start, strict=True)]
+                for row, old, new in zip(hessian, base, self.gradient(x), strict=True):
+                    if abs(plain(old + dot(row, step) - new)) > noise(100) * abs(plain(new)):
+                        return None
+        except Skip:
+            return None
+        if definiteness([[plain(x) for x in row] for row in hessian]) <= 0:
+            raise Skip("the objective is not strictly convex")
+        best = [total((x, -step)) for x, (step,) in zip(start, solve(hessian, [[g] for g in base]), strict=True)]
+        if not self.allows(best):
+            raise Skip("the minimum is not inside the domain")
+        # A function that is quadratic only in pieces may have fooled the samples.
+        size = max(abs(plain(g)) for g in base)
+        return best if all(abs(plain(g)) <= noise(100) * size for g in self.gradient(best)) else None
+
+
+def optimum(scope: Scope, term: Term, indices: Indices) -> Value:
+    objective = Objective(scope, term, indices)
+    best = objective.minimiser()
+    if best is None:
+        raise Skip("the objective is not a quadratic")
+    if term.op == "minimum":
+        return objective(best)
+    return scope.shaped(term, best[: len(scope.keys(term.args[1], indices))])

@@ -1,0 +1,155 @@
+"""Random tensors on finite sample spaces, expectations over them, and tables of probabilities."""
+
+from itertools import product
+from math import prod
+from typing import Any
+
+from gmpy2 import mpq
+
+from derive.check.meaning.terms import Tensor, Term
+from derive.check.tester.matrices import Value, dot, entries
+from derive.check.tester.points import Key
+from derive.check.tester.scalars import UNIT, ZERO, Number, Skip, plain, power, reciprocal, total
+from derive.check.tester.scope import Indices, Scope
+from derive.check.tester.survey import CHANCE, Survey
+from derive.check.verdicts import Unchecked
+
+_HERMITE = [mpq(1, 6), mpq(2, 3), mpq(1, 6)]
+
+
+class Unchosen(Exception):
+    """The expectation has yet to branch on this sample space."""
+
+    def __init__(self, space: Any, chances: list[Number]) -> None:
+        self.space, self.chances = space, chances
+
+
+def _is_coin(tensor: Tensor) -> bool:
+    return tensor.domain in ("binary", "sign") and tensor.mean is not None
+
+
+def _moment(scope: Scope, term: Term) -> Number:
+    if scope.survey.free[term] or not term.is_scalar:
+        raise Unchecked("a mean or a variance that differs from entry to entry")
+    return scope.value(term, {})
+
+
+def is_gaussian(survey: Survey, tensor: Tensor) -> bool:
+    """Three nodes can serve only one number in a space, since all that shared them would move in step."""
+    alone = not any(other.group == tensor.group for other in survey.tensors if other is not tensor)
+    return alone and tensor.variance is not None and len(tensor.axes) == tensor.iid and not _is_coin(tensor)
+
+
+def chances(scope: Scope, tensor: Tensor) -> list[Number]:
+    if is_gaussian(scope.survey, tensor):
+        return _HERMITE
+    group = [other for other in scope.survey.tensors if other.group == tensor.group]
+    coins = [other for other in group if _is_coin(other)]
+    if coins and coins[0].mean is not None:
+        if len(coins) > 1 or len(coins[0].axes) > coins[0].iid:
+            raise Unchecked(f"how the Bernoulli variables such as {coins[0].name} depend on each other")
+        p = _moment(scope, coins[0].mean)
+        p = p if coins[0].domain == "binary" else (p + 1) * mpq(1, 2)
+        if not 0 <= plain(p) <= 1:
+            raise Skip("a probability is not between 0 and 1")
+        return (
+            [1 - p, p] if len(group) == 1 else [(1 - p) * mpq(1, 3), p * mpq(3, 4), (1 - p) * mpq(2, 3), p * mpq(1, 4)]
+        )
+    weights = (1, 2, 3, 4)[: 3 if any(other.iid for other in group) else 4]
+    turn = scope.point.seed % len(weights)
+    return [mpq(weight, sum(weights)) for weight in weights[turn:] + weights[:turn]]
+
+
+def read(scope: Scope, tensor: Tensor, key: Key) -> Number:
+    space = (tensor.group, key[:1] if tensor.iid else ())
+    if (tensor, CHANCE) not in scope.memo:
+        scope.memo[tensor, CHANCE] = chances(scope, tensor)
+    weights = scope.memo[tensor, CHANCE]
+    if scope.outcomes is None:
+        outcome = scope.point.outcomes.setdefault(space, scope.point.random.randrange(len(weights)))
+    elif space in scope.outcomes:
+        outcome = scope.outcomes[space]
+    else:
+        raise Unchosen(space, weights)
+    return _at(scope, tensor, (1, *key[1:]) if tensor.iid else key, outcome, weights)
+
+
+def _at(scope: Scope, tensor: Tensor, key: Key, outcome: int, weights: list[Number]) -> Number:
+    point = scope.point
+    if _is_coin(tensor):
+        return UNIT if outcome % 2 else ZERO if tensor.domain == "binary" else -UNIT
+    if tensor.mean is None and tensor.variance is None:
+        return point.read(tensor, key, outcome)
+    raw = [point.read(tensor, key, k) for k in range(len(weights))]
+    centre = dot(weights, raw)
+    mean = centre if tensor.mean is None else _moment(scope, tensor.mean)
+    if tensor.variance is None:
+        if tensor.domain == "real":
+            return raw[outcome] - centre + mean
+        if plain(mean) <= 0:
+            raise Skip("a positive variable has a mean that is not")
+        return raw[outcome] * reciprocal(centre) * mean
+    variance = _moment(scope, tensor.variance)
+    if plain(variance) < 0:
+        raise Skip("a variance is negative")
+    if is_gaussian(scope.survey, tensor):
+        return mean + (outcome - 1) * power(3 * variance, mpq(1, 2))
+    spread = dot(weights, [(x - centre) * (x - centre) for x in raw])
+    return mean + (raw[outcome] - centre) * power(variance * reciprocal(spread), mpq(1, 2))
+
+
+def expectation(scope: Scope, term: Term, indices: Indices) -> Value:
+    """Branches only on the spaces that the body reads, so that unread copies cost nothing."""
+    pending: list[tuple[dict[Any, int], Number]] = [({}, UNIT)]
+    parts = []
+    while pending:
+        inner = scope.within(CHANCE)
+        chosen, weight = pending.pop()
+        inner.outcomes = chosen
+        scope.survey.spend(4)
+        try:
+            parts.append([weight * x for x in entries(inner.value(term.args[0], indices))])
+        except Unchosen as fork:
+            pending += [(chosen | {fork.space: k}, weight * chance) for k, chance in enumerate(fork.chances)]
+    return scope.shaped(term, [total(column) for column in zip(*parts, strict=True)])
+
+
+def probability(scope: Scope, term: Term, indices: Indices) -> Number:
+    survey, point = scope.survey, scope.point
+    spans = {name: point.span(dim) for name, dim in survey.events.items()}
+    wanted: dict[str, int] = {}
+    for name, arg in zip(term.data, term.args, strict=True):
+        value = scope.whole(arg, indices)
+        if wanted.setdefault(name, value) != value:
+            return ZERO
+        if value not in spans[name]:
+            raise Skip(f"{name} does not take the value {value}")
+    if survey.joint not in scope.memo:
+        survey.spend(prod(map(len, spans.values())))
+        scope.memo[survey.joint] = total([point.cell(survey.joint, key, 0) for key in product(*spans.values())])
+    keys = list(product(*([wanted[name]] if name in wanted else span for name, span in spans.items())))
+    survey.spend(len(keys) // 4)
+    return total([point.cell(survey.joint, key, 0) for key in keys]) * reciprocal(scope.memo[survey.joint])
+
+
+def only_approximate(survey: Survey) -> bool:
+    """Whether an expectation of a Gaussian goes past the moments that three nodes get right."""
+    gaussians = {tensor for tensor in survey.tensors if tensor.group and is_gaussian(survey, tensor)}
+    degrees: dict[Term, float] = {}
+    for term in survey.free if gaussians else ():
+        inner = [degrees[arg] for arg in term.args]
+        degree = max(inner, default=0)
+        if term.op == "variable":
+            degree = term.data in gaussians
+        elif term.op == "expectation":
+            if degree > 5:
+                return True
+            degree = 0
+        elif term.op in ("times", "matmul"):
+            degree = sum(inner)
+        elif term.op == "power" and term.args[1].op == "number" and term.args[1].data in range(6):
+            degree *= int(term.args[1].data)
+        elif degree and term.op not in ("add", "sum", "named", "entry", "build", "stack", "transpose", "derivative"):
+            degree = 6
+        degrees[term] = degree
+    return False

@@ -1,0 +1,107 @@
+"""Small dense matrices, over any of the tester's numbers."""
+
+from operator import mul
+from typing import Any, NamedTuple
+
+from derive.check.tester.scalars import UNIT, ZERO, Number, Skip, bounded, noise, plain, reciprocal, total
+
+Value = Any  # a Number or a Matrix
+Rows = list[list[Number]]
+
+
+class Matrix(NamedTuple):
+    height: int
+    width: int
+    cells: list[Number]  # row by row
+
+    def rows(self) -> Rows:
+        return [self.cells[i * self.width : (i + 1) * self.width] for i in range(self.height)]
+
+    def columns(self) -> Rows:
+        return [self.cells[j :: self.width] for j in range(self.width)]
+
+
+def as_matrix(value: Value) -> Matrix:
+    return value if type(value) is Matrix else Matrix(1, 1, [value])
+
+
+def entries(value: Value) -> list[Number]:
+    return value.cells if type(value) is Matrix else [value]
+
+
+def aligned(values: list[Value]) -> list[tuple[Number, ...]]:
+    """The entries that go together. A scalar goes with every entry."""
+    shapes = {value[:2] for value in values if type(value) is Matrix}
+    if len(shapes) > 1:
+        raise Skip("the sizes do not fit")
+    height, width = shapes.pop() if shapes else (1, 1)
+    return list(zip(*(v.cells if type(v) is Matrix else [v] * (height * width) for v in values), strict=True))
+
+
+def dot(left: list[Number], right: list[Number]) -> Number:
+    return total(list(map(mul, left, right)))
+
+
+def multiply(left: Matrix, right: Matrix) -> list[Number]:
+    if left.width != right.height:
+        raise Skip("the sizes do not fit")
+    columns = right.columns()
+    cells = [dot(row, column) for row in left.rows() for column in columns]
+    bounded(sum(cells[:: right.width + 1], ZERO))
+    return cells
+
+
+def less(row: list[Number], factor: Number, other: list[Number]) -> list[Number]:
+    factor = -factor
+    return [total((a, factor * b)) for a, b in zip(row, other, strict=True)]
+
+
+def solve(square: Rows, sides: Rows) -> Rows:
+    size = len(square)
+    if any(len(row) != size for row in square):
+        raise Skip("the sizes do not fit")
+    rows = [a + b for a, b in zip(square, sides, strict=True)]
+    for k in range(size):
+        best = max((abs(plain(rows[i][k])), i) for i in range(k, size))[1]
+        rows[k], rows[best] = rows[best], rows[k]
+        if plain(rows[k][k]) == 0:
+            raise Skip("a matrix is singular")
+        scale = bounded(reciprocal(rows[k][k]))
+        pivot = [x * scale for x in rows[k]]
+        rows = [pivot if i == k else less(row, row[k], pivot) for i, row in enumerate(rows)]
+    return [row[size:] for row in rows]
+
+
+def inverse(square: Rows) -> Rows:
+    return solve(square, [[UNIT if i == j else ZERO for j in range(len(square))] for i in range(len(square))])
+
+
+def determinant(rows: Rows) -> Number:
+    if len(rows) != len(rows[0]):
+        raise Skip("the sizes do not fit")
+    if len(rows) == 1:
+        return rows[0][0]
+    best = max(range(len(rows)), key=lambda i: abs(plain(rows[i][0])))
+    pivot = rows[best]
+    if plain(pivot[0]) == 0:
+        if any(plain(row[0]) is not row[0] for row in rows):
+            raise Skip("a matrix is singular")  # its derivative need not be 0
+        return ZERO
+    scale = bounded(reciprocal(pivot[0]))
+    rest = [less(row[1:], row[0] * scale, pivot[1:]) for i, row in enumerate(rows) if i != best]
+    return pivot[0] * determinant(rest) * (-1) ** best
+
+
+def definiteness(square: Rows) -> Number:
+    """Positive if the quadratic form is positive definite, 0 if it is only semidefinite, and else negative."""
+    rows = [[(square[i][j] + square[j][i]) / 2 for j in range(len(square))] for i in range(len(square))]
+    tiny = noise(100) * max((abs(x) for row in rows for x in row if type(x) is not type(ZERO)), default=0)
+    while True:
+        top, k = max((row[i], i) for i, row in enumerate(rows))
+        if top <= tiny:
+            worst = max(abs(x) for row in rows for x in row)
+            return -worst if worst > tiny else ZERO
+        if len(rows) == 1:
+            return top
+        rows = [less(row, row[k] / top, rows[k]) for i, row in enumerate(rows) if i != k]
+        rows = [row[:k] + row[k + 1 :] for row in rows]

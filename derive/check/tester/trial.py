@@ -1,0 +1,131 @@
+"""Tries a link at several points, and says what came of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal
+
+import gmpy2
+from gmpy2 import mpq
+
+from derive.check.meaning.terms import Tensor, Term
+from derive.check.tester import chance, display, search
+from derive.check.tester.optima import Unrelated
+from derive.check.tester.points import WHOLE
+from derive.check.tester.relations import ORDERS, Link, Sample
+from derive.check.tester.scalars import BITS, Skip, TooLarge
+from derive.check.tester.survey import MAX_WORK, Survey
+from derive.check.verdicts import Counterexample, Unchecked
+
+RELATIONS = ("=", "!=", "approx", "propto", "constant", *ORDERS)
+_ENOUGH = 3
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["holds", "fails", "conditional", "undecided"]
+    note: str = ""
+    counterexample: Counterexample | None = None
+    vacuous: bool = False  # both sides were 0 at every point
+    exact: bool = False  # there are no unknowns, so one evaluation settles it
+
+
+def attempt(
+    left: Term,
+    relation: str,
+    right: Term,
+    premises: Sequence[tuple[Term, Term]] = (),
+    *,
+    quick: bool = False,
+    distinct: bool = False,
+    rounded: Sequence[tuple[Term, mpq]] = (),
+    varying: Sequence[Tensor] = (),
+) -> Outcome:
+    """Test the link at points that satisfy the premises. Raises `Unchecked` at a limit.
+
+    `quick` tries three points and does not look for a small counterexample. `distinct` keeps unbound indices apart.
+    For "approx", `rounded` pairs number terms with their half-units. For "propto" and "constant", `varying` is what
+    the constant must not depend on; without it that is the unbound indices, bar those the left side conditions on.
+    """
+    if relation not in RELATIONS:
+        raise Unchecked(f"the tester does not know the relation {relation}")
+    link = Link(left, relation, right, premises, distinct, rounded, varying)
+    try:
+        with gmpy2.context(precision=BITS):
+            return _run(link, Survey((left, right), premises), quick)
+    except RecursionError:
+        raise Unchecked("the formula is nested too deeply") from None
+
+
+def _example(link: Link, found: Sample) -> Counterexample | None:
+    found.point.survey.work = 0
+    try:
+        return display.counterexample(found.point, found.indices, found.left, found.right, link.relation == "approx")
+    except Skip:
+        return None
+
+
+def _failure(link: Link, found: Sample, quick: bool) -> Outcome:
+    survey = found.point.survey
+    if chance.only_approximate(survey):
+        return Outcome("undecided", "only the first five moments of a Gaussian are known")
+    if not quick and not survey.exact and found.result == "differs":
+        found = search.smallest(link, found)
+    return Outcome("fails", found.note, _example(link, found), exact=survey.exact)
+
+
+def _run(link: Link, survey: Survey, quick: bool) -> Outcome:
+    planned = search.points(survey, quick, link.relation in (*ORDERS, "!="))
+    needed = 1 if survey.exact else _ENOUGH
+    usable: list[Sample] = []
+    outside, unrelated = "", ""
+    obstacle: Exception = Skip("too few points could be used")
+    for count, point in enumerate(chain(planned, search.spare_points(survey))):
+        # Small whole numbers agree too easily to count.
+        telling = [found for found in usable if found.point.style not in WHOLE]
+        enough = len(telling) >= needed or len(usable) >= 4 * needed
+        if enough and (count >= len(planned) or (count >= 5 and survey.work > MAX_WORK // 2)):
+            break
+        try:
+            found = search.sample(link, point)
+        except Unrelated as error:
+            unrelated = str(error)
+            if count >= _ENOUGH:
+                break
+        except (Skip, TooLarge) as error:
+            obstacle = error if not isinstance(obstacle, TooLarge) else obstacle
+        else:
+            if found.result == "differs":
+                return _failure(link, found, quick)
+            if found.result == "outside":
+                outside = outside or found.note
+            else:
+                usable.append(found)
+    if unrelated or len(usable) < needed:
+        if isinstance(obstacle, TooLarge):
+            raise Unchecked(str(obstacle))
+        return Outcome("undecided", unrelated or outside or str(obstacle))
+    return _conclude(link, usable, outside, quick)
+
+
+def _conclude(link: Link, usable: list[Sample], outside: str, quick: bool) -> Outcome:
+    exact = usable[0].point.survey.exact
+    ties = [found for found in usable if found.result == "tie"]
+    generic = [found for found in ties if link.relation == "<" and found.point.style not in WHOLE]
+    if link.relation in ORDERS and not quick and not exact:
+        lowest = search.descend(link, usable)
+        if lowest.result == "differs":
+            return _failure(link, lowest, quick)
+    else:
+        lowest = usable[0]
+    if generic or len(ties) == len(usable):
+        return _failure(link, ties[0]._replace(note="the sides are equal"), quick)
+    if ties or lowest.result == "tie":
+        example = _example(link, ties[0] if ties else lowest)
+        where = ", ".join(f"{name} = {value}" for name, value in example.values.items()) if example else ""
+        what = "the matrix is singular" if link.relation == "pd" else "the sides are equal"
+        return Outcome("conditional", f"{what} at {where or 'some points'}", example)
+    if outside:
+        return Outcome("conditional", outside)
+    note = f"the left side is {display.text(usable[0].left, 8, True)}" if link.relation == "approx" else ""
+    return Outcome("holds", note, vacuous=all(map(search.is_vacuous, usable)), exact=exact)
