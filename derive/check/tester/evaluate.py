@@ -72,12 +72,20 @@ def _guarded(term: Term, fold: Fold, values: list[Value]) -> Value:
         raise
 
 
+def _cost(value: Value) -> int:
+    """Of a function such as exp on each entry, in operations."""
+    return len(entries(value)) * int(gmpy2.get_context().precision // 80)
+
+
 def _power(scope: Scope, term: Term, indices: Indices) -> Value:
     # A written cube root is real for negatives too. An unknown exponent that happens to be 1/3 is not that.
     written = not scope.survey.reads[term.args[1]]
     values = [scope.value(arg, indices) for arg in term.args]
-    scope.survey.spend(0 if scalars.is_whole(values[1]) else 5 * len(entries(values[0])))
-    return _guarded(term, lambda pair: scalars.power(pair[0], pair[1], written), values)
+    scope.survey.spend(0 if scalars.is_whole(values[1]) else _cost(values[0]))
+    value = _guarded(term, lambda pair: scalars.power(pair[0], pair[1], written), values)
+    if type(value) is mpq:
+        scope.survey.spend((value.numerator.bit_length() + value.denominator.bit_length()) // 256)
+    return value
 
 
 def _apply(scope: Scope, term: Term, indices: Indices) -> Value:
@@ -89,7 +97,7 @@ def _apply(scope: Scope, term: Term, indices: Indices) -> Value:
         most = 10**6 if scope.survey.exact else 500
         if any(most < abs(plain(x)) < gmpy2.inf() for x in entries(value)):
             raise TooLarge(f"an exponent is beyond {most:,}")
-    scope.survey.spend(5 * len(entries(value)))
+    scope.survey.spend(_cost(value))
     function: Callable[[Number], Number] = scalars.FUNCTIONS[term.data]
     return _guarded(term, lambda parts: function(parts[0]), [value])
 

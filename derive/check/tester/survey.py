@@ -25,6 +25,8 @@ class Survey:
         self.work = 0
         for term in (*sides, *(side for premise in premises for side in premise)):
             self._visit(term)
+            for index in self.free[term]:
+                self._note(index.dim)
         self.ops = {term.data if term.op == "apply" else term.op for term in self.free}
         self.infinite = any(term.op == "limit" or term.data == "infinity" for term in self.free)
         self.literals: list[Number] = sorted({abs(term.data) for term in self.free if term.op == "number"})
@@ -78,7 +80,7 @@ class Survey:
                 self._event(name, value)
         elif bound and op != "build":
             self._range(term)
-        for dim in (*term.shape, *(index.dim for index in free)):
+        for dim in term.shape:
             self._note(dim)
         self.free[term], self.reads[term] = tuple(dict.fromkeys(free)), frozenset(reads)
 
@@ -98,6 +100,7 @@ class Survey:
         known = self.events.get(name)
         if value.op == "index" and (known is None or known not in self.least):
             self.events[name] = value.data.dim.root
+            self._note(value.data.dim)
         elif known is None or known not in self.least:
             last = int(value.data) if value.op == "number" and value.data <= MAX_SIZE else 2
             self.events[name] = Dim(size=max(last, (known and known.size) or 2))

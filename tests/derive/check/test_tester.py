@@ -198,3 +198,8 @@ def test_explanations():
 def test_limits(term):
     with pytest.raises(Unchecked):
         attempt(term, "=", one)
+
+
+def test_a_written_range_is_arithmetic():
+    outcome = attempt(Term("sum", (t.at(k), one, num(100)), data=k), "=", num(5050))
+    assert (outcome.status, outcome.exact) == ("holds", True)
