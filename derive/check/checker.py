@@ -1,0 +1,223 @@
+"""Goes through the pieces of a file in order, and gives a step for each link."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from derive.check.judge.judge import Judge
+from derive.check.judge.links import Link
+from derive.check.judge.trials import MIRRORED, RELATIONS
+from derive.check.meaning import declarations
+from derive.check.meaning.context import Context, Place, cues, head_name
+from derive.check.notes.pieces import Piece
+from derive.check.syntax.chains import Chain, chains
+from derive.check.syntax.parser import parse
+from derive.check.syntax.survey import survey
+from derive.check.syntax.tokens import Token, tokenise
+from derive.check.syntax.tree import Node, bare
+from derive.check.verdicts import Finding, Step, Unchecked
+
+_COMMENT = re.compile(r"\s*(?:chalkwork:?\s*)?(?:(claim|assume|skip)\W*$|let\s+(.*:.*))", re.IGNORECASE | re.DOTALL)
+_TRANSPOSED = re.compile(r"(?<![A-Za-z\\])([A-Z])\}?\s*\^\s*\{?\s*(?:T|\\top|\\intercal|\\math\w\w\s*\{?T|-1)")
+_HAS_RELATION = re.compile(r"[=<>≈≤≥]|\\(?:approx|leq?|geq?|propto)\b")
+_JUDGED = {*RELATIONS, *MIRRORED, ":=", "=:"}
+
+Side = Node | Unchecked
+
+
+@dataclass
+class _Open:
+    """The chain that a formula which starts with a relation goes on from."""
+
+    head: Side
+    last: Side
+    latex: str
+    rounded: bool
+
+
+@dataclass
+class _Checker:
+    file: str
+    context: Context
+    judge: Judge
+    steps: list[Step] = field(default_factory=list)
+    mark: str = ""
+    words: str = ""  # since the last formula that had a link
+    open: _Open | None = None
+    listed: list[Node] = field(default_factory=list)  # the symbols of "$X$ and $Y$ are ..."
+
+    def unread(self, piece: Piece, reason: str, hint: str = "") -> None:
+        text = " ".join(piece.text.split())
+        self.steps.append(
+            Step(self.file, piece.line, piece.cell, text, "", "", Finding("unchecked", reason, hint=hint))
+        )
+
+    def comment(self, piece: Piece) -> None:
+        if match := _COMMENT.match(piece.text):
+            self.mark = match[1].lower() if match[1] else self.mark
+            try:
+                declarations.read_let(match[2] or "", self.context)
+            except Unchecked as error:
+                self.unread(piece, str(error), error.hint)
+
+    def formula(self, piece: Piece, before: str, after: str) -> None:
+        mark, self.mark = self.mark, ""
+        if mark == "skip":
+            return
+        try:
+            found = chains(tokenise(piece.text))
+        except Unchecked as error:
+            if _HAS_RELATION.search(piece.text):
+                self.unread(piece, str(error), "skip")
+            self.open = None
+            return
+        breaks = [match.start() for match in re.finditer("\n", piece.text)]
+        subjects: list[list[Token]] = []
+        for i, chain in enumerate(found):
+            subjects = (
+                [*subjects, chain.sides[0]] if chain.joint == "list" and not found[i - 1].relations else chain.sides[:1]
+            )
+            if chain.relations:
+                lead = _sentence(self.words) if chain.joint == "row" and not i else ""
+                others = " ".join(
+                    piece.text[c.sides[0][0].start : c.sides[-1][-1].end]
+                    for c in found[i + 1 : i + 2]
+                    if c.sides[0] and c.sides[-1] and c.joint == "list"
+                )
+                remarks = f"{chain.remarks} {others} {re.split(r'[.;]', after)[0][:80]}"
+                joint = chain.joint if i or chain.joint == "implies" else "" if re.search(r"\w", self.words) else "row"
+                link = Link(
+                    Node(""),
+                    "",
+                    Node(""),
+                    mark=mark,
+                    lead=f"{lead} {chain.before}".lower(),
+                    remarks=remarks.lower(),
+                    joint=joint,
+                )
+                self.chain(piece, breaks, chain, link, subjects)
+        if any(chain.relations for chain in found):
+            self.words = ""
+        else:
+            self.words += " x "
+        self.described(piece, found, before, after)
+
+    def described(self, piece: Piece, found: list[Chain], before: str, after: str) -> None:
+        """Take in what the words around a lone symbol say about it."""
+        sides = [self.sides(replace(chain, sides=chain.sides[:1]))[0] for chain in found if chain.sides[0]]
+        heads = [side.args[0] if side.kind == "call" else side for side in sides if isinstance(side, Node)]
+        symbols = [node for node in heads if node.kind == "symbol"]
+        plain = all(relation.text == r"\in" for chain in found for relation in chain.relations)
+        self.listed = [*self.listed[-5:], *symbols] if before.strip() in ("and", ",", ", and") else symbols
+        if symbols and plain and len(piece.text) < 200:
+            declarations.read_words(self.listed, before, after, self.context)
+        elif len(found) == 1 and not found[0].relations and piece.kind == "display" and sides:
+            self.open = _Open(sides[0], sides[0], piece.text, rounded=False)
+
+    def sides(self, chain: Chain) -> list[Side]:
+        seen = survey(chain.sides, self.context.functions)
+        parsed: list[Side] = []
+        for tokens in chain.sides:
+            try:
+                parsed.append(bare(parse(tokens, seen)))
+            except Unchecked as error:
+                parsed.append(error if tokens else Unchecked("one side of the relation is missing"))
+        return parsed
+
+    def chain(self, piece: Piece, breaks: list[int], chain: Chain, model: Link, subjects: list[list[Token]]) -> None:
+        sides = self.sides(chain)
+        texts = [" ".join(piece.text[side[0].start : side[-1].end].split()) if side else "" for side in chain.sides]
+        relations = [relation.text for relation in chain.relations]
+        head: Side | None = None
+        rounded = False
+        if not chain.sides[0]:
+            word = (
+                re.search(r"([A-Za-z]+)\W{0,3}$", self.words)
+                if piece.kind == "inline" and self.words[-1:] != "\n"
+                else None
+            )
+            if word and word[1].lower() not in ("and", "so", "then", "which", "is", "or", "this"):
+                sides[0], texts[0] = Node("symbol", rf"\text{{{word[1]}}}"), rf"\text{{{word[1]}}}"
+            elif self.open:
+                head, sides[0], texts[0], rounded = self.open.head, self.open.last, self.open.latex, self.open.rounded
+                model = replace(model, joint="loose" if re.search(r"\w", self.words) else "")
+        nodes = [side for side in sides if isinstance(side, Node)]
+        bounds = (
+            model.mark != "claim"
+            and len(nodes) == len(sides)
+            and declarations.read_bounds(nodes, relations, self.context)
+        )
+        for i, relation in enumerate(relations):
+            left, right = sides[i : i + 2]
+            if relation in (r"\in", r"\sim", r"\perp"):
+                declarations.read_membership(
+                    subjects if not i else chain.sides[:1], relation, chain.sides[i + 1], self.context
+                )
+            elif relation == r"\gets" and isinstance(left, Node) and left.kind == "symbol":
+                self.context.definitions.pop(head_name(left), None)
+            elif relation in _JUDGED:
+                if bounds:
+                    finding = Finding("given", "declares a range")
+                elif isinstance(left, Node) and isinstance(right, Node):
+                    first = None if head is None else head if isinstance(head, Node) else left
+                    finding = self.judge.judge(
+                        replace(model, left=left, relation=relation, right=right, head=first, after_rounding=rounded)
+                    )
+                else:
+                    finding = self.unreadable(left, relation, right, is_first=head is None)
+                line = piece.line + bisect_left(breaks, chain.relations[i].start)
+                self.steps.append(Step(self.file, line, piece.cell, texts[i], relation, texts[i + 1], finding))
+            head, rounded = head or sides[0], rounded or relation == r"\approx"
+        if relations[-1] in _JUDGED and (piece.kind == "display" or not bounds) and chain.joint != "list":
+            self.open = _Open(head or sides[0], sides[-1], texts[-1], rounded)
+
+    def unreadable(self, left: Side, relation: str, right: Side, is_first: bool) -> Finding:
+        if is_first and isinstance(left, Node) and left.kind in ("symbol", "call") and relation in ("=", ":="):
+            # Whatever it now stands for, an earlier definition no longer holds.
+            self.context.definitions[head_name(left)] = []
+            if left.kind == "symbol":
+                return Finding("given", "a definition, which later steps cannot use: " + str(right))
+        return Finding("unchecked", str(left if isinstance(left, Unchecked) else right), hint="skip")
+
+
+def _sentence(words: str) -> str:
+    """The last sentence, which leads into the formula."""
+    return re.split(r"[.!?]\s+(?=[A-Z])", words[-300:].rstrip())[-1]
+
+
+def check_pieces(pieces: list[Piece], file: str) -> list[Step]:
+    passages: dict[int, set[str]] = defaultdict(set)
+    count = 0
+    for piece in pieces:
+        count += piece.kind == "heading"
+        passages[count] |= cues(piece.text) if piece.kind in ("heading", "prose") or r"\text" in piece.text else set()
+    maths = " ".join(piece.text for piece in pieces if piece.kind in ("inline", "display"))
+    context = Context(near_cues=passages[0], far_cues=set().union(*passages.values()))
+    context.matrices = set(_TRANSPOSED.findall(maths))
+    context.primes_transpose = not context.matrices and bool(re.search(r"[A-Z]\}?'\s*[\\A-Za-z]", maths))
+    checker = _Checker(file, context, Judge(context))
+
+    def prose(i: int) -> str:
+        return pieces[i].text if 0 <= i < len(pieces) and pieces[i].kind == "prose" else ""
+
+    for i, piece in enumerate(pieces):
+        if piece.kind == "heading":
+            context.place = Place(context.place.passage + 1, context.place.paragraph + 3)
+            context.near_cues = passages[context.place.passage]
+            checker.judge.new_passage()
+            checker.words = checker.words[-300:] + " heading. \n"
+        elif piece.kind == "break":
+            context.place = replace(context.place, paragraph=context.place.paragraph + 1)
+            checker.words += "\n"
+        elif piece.kind == "prose":
+            checker.words = checker.words[-300:] + piece.text
+        elif piece.kind == "comment":
+            checker.comment(piece)
+        elif piece.kind == "unread":
+            if checker.mark != "skip":
+                checker.unread(piece, piece.problem, "skip")
+            checker.mark, checker.open = "", None
+        else:
+            checker.formula(piece, prose(i - 1), prose(i + 1))
+    return checker.steps

@@ -1,0 +1,1 @@
+"""Decides what kind of link each one is, and whether it holds."""

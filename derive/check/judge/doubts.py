@@ -1,0 +1,48 @@
+"""Reasons not to call a failing link wrong. Notes say much in words that the checker does not read."""
+
+from derive.check.judge.links import is_operation
+from derive.check.judge.trials import Trial
+from derive.check.meaning.terms import Term
+
+
+def _unknowns(term: Term) -> set[str]:
+    return {inner.data.name for inner in term.walk() if inner.op in ("variable", "opaque")} | {
+        name for inner in term.walk() if inner.op == "probability" for name in inner.data
+    }
+
+
+def imbalance(trial: Trial) -> tuple[set[str], set[str]]:
+    """The unknowns that only the right side has, and those that only the left side has."""
+    if trial.reading is None:
+        return set(), set()
+    left, right = _unknowns(trial.reading.left), _unknowns(trial.reading.right)
+    premised = set().union(*(_unknowns(side) for premise in trial.reading.premises for side in premise))
+    return (right | left) - premised if premised else right - left, set() if premised else left - right
+
+
+def undefined(trial: Trial) -> str:
+    """A function that one side uses and the notes never define. Then nothing can be concluded."""
+    new, lost = imbalance(trial)
+    sides = (trial.reading.left, trial.reading.right) if trial.reading else ()
+    opaque = sorted({t.data.name for side in sides for t in side.walk() if t.op == "opaque"} & (new | lost))
+    return f"{opaque[0].replace(chr(92) + 'mid', '|')} is not defined" if opaque else ""
+
+
+def doubt(trial: Trial, declared: bool) -> str:
+    """Why the link might be right after all. A confirmed repair outweighs each of these."""
+    link = trial.link
+    if trial.reading is None:
+        return "" if declared else "the shapes are guessed"
+    if unknown := sorted(trial.reading.symbols.unknown_functions):
+        return f"the notes do not define {unknown[0]}" if " " not in unknown[0] else f"it is not clear {unknown[0]}"
+    new, lost = imbalance(trial)
+    if new and not (declared and not link.appeals):
+        return f"it brings in {min(new)}, which the other side lacks"
+    if lost and not (declared or is_operation(link.left)):
+        return f"it drops {min(lost)}, perhaps by a fact that is stated in words"
+    if link.joint == "loose" or (link.appeals and not declared):
+        return "the words beside it may give a reason"
+    stale = [d for d in trial.support.definitions if d.place.passage != trial.reading.symbols.context.place.passage]
+    if any(definition.head.kind != "call" for definition in stale):
+        return "it rests on a definition from another section"
+    return ""

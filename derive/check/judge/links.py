@@ -1,0 +1,102 @@
+"""A link, and what its form and the words around it say about its purpose."""
+
+import re
+from dataclasses import dataclass
+
+from derive.check.meaning.chance import is_probability
+from derive.check.meaning.context import head_name
+from derive.check.syntax.tree import Node, bare, free_names, latex
+
+_CONDITION = re.compile(
+    r"\b(set|setting|sets|solve|solving|subject|s\.t|such that|if|iff|when|whenever|satisf\w+|assum\w+|suppose"
+    r"|require\w*"
+    r"|constraints?|conditions?|let|where|given|provided|equat(e|ing)|want|need|must|impos\w+|with"
+    r"|defin\w+|denot\w+"
+    r"|equations|model\w*|hyperplane|boundary|update\w*|case|scal\w+|choos\w+|stationar\w+|optimal\w*|minimum|maximum)\b"
+)
+_INFERENCE = re.compile(
+    r"\b(so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|rearrang\w+|solving|simplif\w+|expand\w*"
+    r"|rewrit\w+|substitut\w+|divid\w+|multiply\w*|impl(y|ies)|follows?|leads?|find|equivalent\w*)\b"
+)
+_FRESH_START = re.compile(
+    r"\b(defin\w+|instead|let|alternative\w*|redefin\w+|suppose|consider|new|another|if|example)\b"
+)
+_APPEAL = re.compile(
+    r"\b(since|because|using|uses?|used|by|from|assum\w+|as|fact|recall\w*|ignor\w+|drop\w*|constants?)\b"
+)
+_OPERATIONS = {"Var", "Cov", "tr", "det", "lim", r"\mathbb{E}"}
+
+
+@dataclass(frozen=True)
+class Link:
+    left: Node
+    relation: str
+    right: Node
+    head: Node | None = None  # the first side of the chain, if this is a later link of it
+    after_rounding: bool = False  # an earlier link of the chain was approximate
+    mark: str = ""  # "claim" or "assume", from a comment
+    lead: str = ""  # the words that lead to the chain, in lower case
+    remarks: str = ""  # and those beside and after it
+    joint: str = ""  # as in `Chain`; "loose" if it goes on from another formula across words
+
+    @property
+    def is_later(self) -> bool:
+        return self.head is not None
+
+    @property
+    def sounds_conditional(self) -> bool:
+        return bool(_CONDITION.search(self.lead))
+
+    @property
+    def sounds_inferred(self) -> bool:
+        return (self.joint in ("implies", "row") or bool(_INFERENCE.search(self.lead))) and not _FRESH_START.search(
+            self.lead
+        )
+
+    @property
+    def appeals(self) -> bool:
+        """Whether the words cite a reason, which may be a fact that the checker has not read."""
+        return bool(_APPEAL.search(f"{self.lead} {self.remarks}"))
+
+    @property
+    def latex(self) -> str:
+        return f"{latex(self.left)} {self.relation} {latex(self.right)}"
+
+
+def unknowns(node: Node) -> set[str]:
+    """The free symbols, but for constants and the names of functions."""
+    called = {head_name(inner) for inner in node.walk() if inner.kind == "call"}
+    return free_names(node) - called - {"e", r"\pi", r"\infty"}
+
+
+def is_numeric(node: Node) -> bool:
+    return not free_names(node) - {"e", r"\pi"}
+
+
+def is_name(node: Node) -> bool:
+    """Whether it could be the head of a definition: `x_i`, `J(\\theta)` or `P(y = 1 \\mid x)`."""
+    if node.kind == "symbol":
+        return True
+    if node.kind != "call" or node.args[0].kind != "symbol" or node.args[0].text in ("E", r"\mathbb{E}"):
+        return False
+    plain = ("symbol", "given", "relation", "dots") if is_probability(node.args[0].text) else ("symbol", "given")
+    return all(argument.kind in plain for argument in node.args[1:])
+
+
+def is_operation(node: Node) -> bool:
+    """Whether it is something to be carried out, such as a derivative or a trace."""
+    return any(inner.kind == "derivative" or inner.text in _OPERATIONS for inner in node.walk())
+
+
+def defines(name: Node, body: Node) -> bool:
+    return is_name(name) and not any(inner == name for inner in body.walk())
+
+
+def is_literal(node: Node) -> bool:
+    """A number as a result is written: `-0.77`, `77\\%`, `2.5 \\times 10^{-3}`, or a list of them."""
+    node = bare(node)
+    if node.kind == "infix":
+        return is_literal(node.args[0]) and node.args[1].kind == "power" and node.args[1].args[0].text == "10"
+    return node.kind == "number" or (
+        node.kind in ("neg", "postfix", "group", "matrix") and all(map(is_literal, node.args))
+    )

@@ -1,0 +1,112 @@
+"""Looks for one small edit that makes a failing link hold: a sign, a factor, a transpose or an order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from derive.check.judge.links import Link
+from derive.check.judge.trials import MIRRORED, Trial, try_link
+from derive.check.meaning.context import Context
+from derive.check.meaning.elaborate import is_zero
+from derive.check.syntax.tree import Node, bare, free_names, joined, number, symbol
+
+MOST_EDITS = 150
+_TWO = number(2)
+
+
+def _negated(node: Node) -> Node:
+    return node.args[0] if node.kind == "neg" else Node("neg", "", (node,))
+
+
+def _scaled(term: Node, factor: Node) -> Node:
+    if term.kind == "neg":
+        return _negated(_scaled(term.args[0], factor))
+    if term.kind == "add" or term.kind == "number":
+        term = Node("group", "(", (term,))
+    return Node("row", "", (factor, *(term.args if term.kind == "row" else (term,))))
+
+
+def _signs(node: Node, sizes: list[Node]) -> Iterator[Node]:
+    for i, term in enumerate(node.args if node.kind == "add" else ()):
+        yield node._replace(args=(*node.args[:i], _negated(term), *node.args[i + 1 :]))
+    if node.kind == "power" and node.args[1].kind != "number":
+        yield node._replace(args=(node.args[0], _negated(bare(node.args[1]))))
+    if node.text == "exp":
+        yield node._replace(args=(_negated(bare(node.args[0])),))
+
+
+def _rescaled(term: Node, sizes: list[Node]) -> Iterator[Node]:
+    for factor in (_TWO, *sizes):
+        yield _scaled(term, factor)
+        yield _scaled(term, Node("frac", "", (number(1), factor)))
+
+
+def _factors(node: Node, sizes: list[Node]) -> Iterator[Node]:
+    for i, factor in enumerate(node.args if node.kind == "row" else ()):
+        if not free_names(factor) or factor in sizes:
+            yield joined("row", [*node.args[:i], *node.args[i + 1 :]])
+    for i, term in enumerate(node.args if node.kind == "add" else ()):
+        yield from (node._replace(args=(*node.args[:i], new, *node.args[i + 1 :])) for new in _rescaled(term, sizes))
+
+
+def _transposes(node: Node, sizes: list[Node]) -> Iterator[Node]:
+    if node.text == r"\top":
+        yield node.args[0]
+    for i, factor in enumerate(node.args if node.kind == "row" else ()):
+        if factor.kind in ("symbol", "group", "call"):
+            yield node._replace(args=(*node.args[:i], Node("postfix", r"\top", (factor,)), *node.args[i + 1 :]))
+    for i in range(len(node.args) - 1 if node.kind == "row" else 0):
+        if free_names(node.args[i]):
+            yield node._replace(args=(*node.args[:i], node.args[i + 1], node.args[i], *node.args[i + 2 :]))
+
+
+def _powers(node: Node, sizes: list[Node]) -> Iterator[Node]:
+    if node.kind == "power" and node.args[0].text != "e":
+        yield node.args[0]
+    if node.kind == "number" and node.text.isdecimal() and len(node.text) < 9:
+        yield from (
+            number(value) for value in (int(node.text) + 1, int(node.text) - 1, 2 * int(node.text)) if value > 0
+        )
+    if node.kind in ("norm", "group") or (node.kind == "symbol" and node.text not in "ijke"):
+        yield Node("power", "", (node, _TWO))
+    if node.kind == "frac":
+        yield node._replace(args=node.args[::-1])
+
+
+def _edits(side: Node, sizes: list[Node], linear: bool) -> Iterator[Node]:
+    def everywhere(edit: object) -> Iterator[Node]:
+        assert callable(edit)
+        for target in side.walk():
+            for new in edit(target, sizes):
+                yield side.replaced(lambda node: new if node is target else None)  # noqa: B023 - used at once
+
+    yield _negated(side) if side.kind != "add" else side._replace(args=tuple(map(_negated, side.args)))
+    yield from everywhere(_signs)
+    yield from everywhere(_factors)
+    yield from _rescaled(side, sizes)
+    if linear:
+        yield from everywhere(_transposes)
+        yield Node("postfix", r"\top", (side,))
+    yield from everywhere(_powers)
+
+
+def _candidates(link: Link, linear: bool) -> Iterator[Link]:
+    flips = MIRRORED | {low: high for high, low in MIRRORED.items()}
+    if link.relation in flips:
+        yield replace(link, relation=flips[link.relation])
+        return
+    sizes = sorted({symbol(n.text) for side in (link.left, link.right) for n in side.walk() if n.text in [*"nNm"]})
+    summed = any(node.text == r"\sum" for node in link.left.walk())
+    if not is_zero(link.right):
+        yield from (replace(link, right=new) for new in _edits(link.right, sizes or [symbol("n")] * summed, linear))
+    if is_zero(link.right) or not link.is_later:
+        yield from (replace(link, left=new) for new in _edits(link.left, sizes, linear))
+
+
+def repair(failed: Trial, context: Context) -> Link | None:
+    linear = failed.reading is None or failed.reading.symbols.style.linear
+    for link in islice(_candidates(failed.link, linear), MOST_EDITS):
+        if link.left != link.right or failed.link.is_later:
+            if all(try_link(link, failed.support, context, quick).status == "holds" for quick in (True, False)):
+                return link
+    return None

@@ -1,0 +1,34 @@
+"""Which numbers of an approximate link are rounded, and by how much they may be off."""
+
+from gmpy2 import mpq
+
+from derive.check.judge.links import Link, is_literal
+from derive.check.meaning.readings import Reading
+from derive.check.meaning.terms import Term
+
+SURELY_ROUNDED = 3  # a number with this many decimals was probably rounded on the way
+
+
+def _half_unit(digits: str) -> mpq:
+    whole, point, decimals = digits.partition(".")
+    zeros = len(whole) - len(whole.rstrip("0")) if not point and len(whole) > 2 else 0
+    return mpq(10**zeros, 2 * 10 ** len(decimals))
+
+
+def _rounded_on(side: Term, digits: dict[int, str], least: int, worked_out: bool) -> list[tuple[Term, mpq]]:
+    numbers = [(term, digits[id(term)]) for term in side.walk() if id(term) in digits]
+    places = [len(text.partition(".")[2]) for _, text in numbers]
+    least = min(least, max([1, *places])) if worked_out else least
+    return [(term, _half_unit(text)) for (term, text), count in zip(numbers, places, strict=True) if count >= least]
+
+
+def rounded(link: Link, reading: Reading) -> list[tuple[Term, mpq]]:
+    """A result is good to its last digit. Short decimals in the working, such as 0.4, are exact."""
+    digits = {id(term): text for term, text in reading.symbols.numbers}
+    approximate = link.relation == r"\approx"
+    right = _rounded_on(reading.right, digits, SURELY_ROUNDED, approximate or is_literal(link.right))
+    if is_literal(link.right) and approximate:
+        scientific = any(node.kind == "infix" for node in link.right.walk())
+        right = right if scientific else _rounded_on(reading.right, digits, 0, worked_out=False)
+    from_earlier = link.after_rounding or bool(reading.symbols.setting.definitions) or is_literal(link.left)
+    return _rounded_on(reading.left, digits, SURELY_ROUNDED, from_earlier and approximate) + right

@@ -1,0 +1,163 @@
+"""Tries a link under each reading that fits, with the tester and then the prover."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from derive.check.judge.links import Link, unknowns
+from derive.check.judge.rounding import rounded
+from derive.check.judge.support import Support
+from derive.check.meaning.context import Context
+from derive.check.meaning.elaborate import is_zero
+from derive.check.meaning.habits import letter
+from derive.check.meaning.readings import Reading, readings
+from derive.check.meaning.symbols import Setting
+from derive.check.meaning.terms import Misfit, Tensor, Term
+from derive.check.prover.prove import proves
+from derive.check.syntax.tree import Node, bare, joined
+from derive.check.tester.trial import Outcome, attempt
+from derive.check.verdicts import Unchecked
+
+MOST_READINGS = 6
+AS_NATURAL = 0.5  # a reading that costs at most this much more than the best one may confirm a link
+
+RELATIONS = {"=": "=", r"\equiv": "=", r"\ne": "!=", r"\approx": "approx", r"\propto": "propto"}
+RELATIONS |= {"<": "<", r"\le": "<=", r"\preceq": "psd", r"\prec": "pd"}
+MIRRORED = {">": "<", r"\ge": r"\le", r"\succeq": r"\preceq", r"\succ": r"\prec"}
+_CONSTANT = re.compile(r"\\text\{(const|cst|C\b).*", re.IGNORECASE)
+_USUAL_VARIABLES = ("w", r"\theta", r"\beta", "x", r"\mu", "p", "z", "y")
+
+
+@dataclass(frozen=True)
+class Trial:
+    status: Literal["holds", "conditional", "fails", "misfit", "ambiguous", "undecided"]
+    link: Link
+    support: Support
+    note: str = ""
+    reading: Reading | None = None
+    outcome: Outcome | None = None
+    hint: str = ""
+
+
+def _without_constant(node: Node) -> Node:
+    terms = [term for term in node.args if not _CONSTANT.match(term.text)] if node.kind == "add" else []
+    return joined("add", terms) if terms else node
+
+
+def tensors(term: Term) -> list[Tensor]:
+    return list(dict.fromkeys(inner.data for inner in term.walk() if inner.op == "variable"))
+
+
+def _varying(link: Link, reading: Reading) -> list[list[Tensor]]:
+    """The variables that a proportion or a dropped constant could be meant in."""
+    present = tensors(reading.left) + tensors(reading.right)
+    subjects = [node for side in (link.head, link.left) if side for node in side.walk() if node.kind == "call"]
+    if subjects and link.head:
+        named = set().union(*(unknowns(argument) for argument in subjects[0].args[1:] if argument.kind != "given"))
+        if found := [tensor for tensor in present if tensor.name in named]:
+            return [found]
+    if not reading.left.is_scalar or any(term.op == "probability" for term in reading.left.walk()):
+        return [[]]
+    shared = [tensor for tensor in tensors(reading.left) if tensor in tensors(reading.right)]
+    usual = [tensor for name in _USUAL_VARIABLES for tensor in shared if letter(tensor.name) == name]
+    return [[tensor] for tensor in (usual or shared)[:2]]
+
+
+def _oriented(link: Link, reading: Reading) -> tuple[Term, str, Term]:
+    if link.relation in MIRRORED:
+        return reading.right, RELATIONS[MIRRORED[link.relation]], reading.left
+    relation = RELATIONS[link.relation]
+    return reading.left, relation, reading.right
+
+
+def _outcome(link: Link, reading: Reading, up_to_constant: bool, quick: bool) -> Outcome:
+    left, relation, right = _oriented(link, reading)
+    if relation in ("<", "<=") and any(
+        side.shape[0].root is side.shape[1].root and not side.is_scalar for side in (left, right)
+    ):
+        relation = "pd" if relation == "<" else "psd"
+    distinct = bool(re.search(r"\\ne|≠|off.diagonal", f"{link.lead} {link.remarks}"))
+    if relation == "approx":
+        slack = rounded(link, reading)
+        outcome = attempt(left, "approx", right, reading.premises, quick=quick, rounded=slack)
+        if outcome.status == "fails" and not (slack and outcome.exact):
+            return Outcome("undecided", "an approximation that shows no digits cannot be tested")
+        return outcome
+    if relation == "propto" or up_to_constant:
+        kind = "constant" if up_to_constant else relation
+        outcomes = []
+        for varying in _varying(link, reading):
+            outcomes.append(attempt(left, kind, right, reading.premises, quick=quick, varying=varying))
+            if outcomes[-1].status == "holds":
+                note = "as a function of " + ", ".join(tensor.name for tensor in varying)
+                return replace(outcomes[-1], note=note if varying else "")
+        return outcomes[0] if outcomes else Outcome("undecided", "the two sides share no variable")
+    return attempt(left, relation, right, reading.premises, quick=quick, distinct=distinct)
+
+
+def _under_readings(link: Link, support: Support, setting: Setting, quick: bool) -> Trial:
+    sides = (_without_constant(bare(link.left)), _without_constant(bare(link.right)))
+    up_to_constant = sides != (bare(link.left), bare(link.right))
+    first: Trial | None = None
+    for reading in islice(readings(sides, support.premises, setting), 1 if quick else MOST_READINGS):
+        outcome = _outcome(link, reading, up_to_constant, quick)
+        trial = Trial(outcome.status, link, support, outcome.note, reading, outcome)
+        if outcome.vacuous and (support.premises or any(d.solved for d in support.definitions)):
+            if not any(map(is_zero, sides)):  # at a stationary point, any multiple of the gradient is 0
+                trial = replace(trial, status="undecided", note="both sides are 0 under the premise")
+        if trial.status in ("holds", "conditional"):
+            if first and first.reading and reading.cost > first.reading.cost + AS_NATURAL:
+                return replace(trial, status="ambiguous") if first.status == "fails" else first
+            return trial
+        first = first or trial
+    assert first is not None
+    return first
+
+
+def try_link(link: Link, support: Support, context: Context, quick: bool = False) -> Trial:
+    setting = Setting(context, support.definitions, support.excuses)
+    try:
+        try:
+            return _under_readings(link, support, setting, quick)
+        except Misfit as misfit:
+            natural = Trial("misfit", link, support, str(misfit))
+        if quick or all_declared(link, context, firmly=True):
+            return natural
+        try:  # prose may call one size n here and m there
+            loose = _under_readings(link, support, replace(setting, rigid=False), quick)
+        except Misfit:
+            return natural
+        sloppy = loose.reading and loose.reading.cost >= 3
+        return replace(loose, status="ambiguous" if sloppy else "holds") if loose.status == "holds" else natural
+    except Unchecked as error:
+        return Trial("undecided", link, support, str(error), hint=error.hint)
+    except RecursionError:
+        return Trial("undecided", link, support, "with its definitions written out, the step nests too deeply")
+
+
+def all_declared(link: Link, context: Context, firmly: bool = False) -> bool:
+    """Whether comments, or else this passage, declare every symbol that is not an index or a size."""
+
+    def declared(node: Node) -> bool:
+        found = [context.declarations.get((node.text, count)) for count in range(len(node.args) + 1)]
+        found.append(context.declarations.get((f"{node.text}_{''.join(i.text for i in node.args)}", len(node.args))))
+        return any(d and (d.firm if firmly else context.is_near(d)) for d in found)
+
+    free = (unknowns(link.left) | unknowns(link.right)) - {*"ijkI"}
+    symbols = [
+        node for side in (link.left, link.right) for node in side.walk() if node.kind == "symbol" and node.text in free
+    ]
+    known = [node for node in symbols if declared(node) or node.text in context.definitions]
+    return bool(known) and all(
+        node in known or node.text in "ndmNDK" or node.text.startswith(r"\bar") for node in symbols
+    )
+
+
+def is_proved(trial: Trial) -> bool:
+    assert trial.reading and trial.outcome
+    left, relation, right = _oriented(trial.link, trial.reading)
+    if trial.outcome.exact and relation == "approx":
+        return True
+    plain = relation in ("=", "<", "<=", "psd", "pd") and not trial.note.startswith("as a function")
+    return plain and proves(left, relation, right, trial.reading.premises)

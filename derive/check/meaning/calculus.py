@@ -1,0 +1,157 @@
+"""Derivatives: which variable is meant, where the derivative is taken, and how it is laid out."""
+
+from typing import TYPE_CHECKING
+
+from derive.check.meaning import terms as t
+from derive.check.meaning.shapes import as_column, is_column, is_matrix
+from derive.check.meaning.terms import ONE, Misfit, Tensor, Term
+from derive.check.syntax.tree import Node, bare, free_names, latex, symbol
+from derive.check.verdicts import Unchecked
+
+if TYPE_CHECKING:
+    from derive.check.meaning.elaborate import Elaborator
+
+_USUAL_VARIABLES = (r"\theta", "w", r"\beta", "x", "z", "t")
+
+
+def _standing_for(name: str, value: Term) -> Term:
+    """A variable that has this value, so that a derivative can be taken there."""
+    return Term("named", (value,), value.shape, Tensor(name, tuple(dim for dim in value.shape if dim is not ONE)))
+
+
+def _differentiate(e: "Elaborator", body: Term, variable: Term, sign: str) -> Term:
+    if not any(inner.data is variable.data for inner in body.walk()) and e.guessed:
+        # It may well depend on the variable, in a way that the notes give only in words.
+        e.unknown_functions.add(f"how the expression depends on {variable.data.name}")
+    if body.is_scalar or variable.is_scalar:
+        term = Term("derivative", (body, variable), variable.shape if body.is_scalar else body.shape)
+        declared = e.context.declarations.get((variable.data.name, 0))
+        strict = declared and declared.firm and "numerator" not in e.context.far_cues
+        costs: dict[bool, float] = {False: 0} if strict else {False: 0, True: 0.5 if sign == r"\partial" else 2}
+        return t.transpose(term) if is_column(variable) and e.choices.choose("gradients are rows", costs) else term
+    if is_matrix(body) or is_matrix(variable):
+        raise Misfit("this derivative would have more than two axes")
+    body = as_column(body)
+    term = Term("derivative", (body, variable), (variable.shape[0], body.shape[0]))
+    return t.transpose(term) if e.choices.choose("Jacobian", {False: 0, True: 0}) else term
+
+
+def _implied_variable(e: "Elaborator", body: Node) -> Node:
+    """What a bare nabla or a prime differentiates by."""
+    if body.kind == "call" and len(body.args) > 1:
+        found = e.definition(body)
+        return bare((found[0].head if found else body).args[1])
+    names = free_names(body)
+    for definition in e.setting.definitions:
+        names |= free_names(definition.body) if definition.head == body else set()
+    name = next((name for name in _USUAL_VARIABLES if name in names), min(names) if len(names) == 1 else "")
+    if not name:
+        raise Unchecked("the derivative does not name its variable")
+    return next((node for node in e.nodes if node[:3] == ("symbol", name, ())), symbol(name))
+
+
+def _at_argument(e: "Elaborator", call: Node, variables: list[Node], sign: str) -> Term | None:
+    """`\\nabla_w L(\\hat w)` is the gradient of `L(w)`, taken at `\\hat w`."""
+    found = e.definition(call) if call.kind == "call" else None
+    if not found or variables[0] not in found[1] or free_names(variables[0]) & free_names(found[1][variables[0]]):
+        return None
+    point = _standing_for(variables[0].text, e(found[1][variables[0]]))
+    placed = call._replace(args=tuple(variables[0] if arg == found[1][variables[0]] else arg for arg in call.args))
+    with e.binding({variables[0]._replace(bold=False): point}):
+        term = e(placed)
+    for _ in variables:
+        term = _differentiate(e, term, point, sign)
+    return term
+
+
+def derivative(e: "Elaborator", node: Node) -> Term:
+    if stated := e.expanded(node):
+        return stated
+    body = bare(node.args[0])
+    variables = [_implied_variable(e, body) if x.kind == "dots" else bare(x) for x in node.args[1:]]
+    if term := _at_argument(e, body, variables, node.text):
+        return term
+    *inner, variable = variables[::-1]
+    inside = Node("derivative", node.text, (body, *inner[::-1])) if inner else body
+    if variable.text == r"\top":
+        term = derivative(e, Node("derivative", node.text, (inside, bare(variable.args[0]))))
+        return t.transpose(term)
+    return _with_respect_to(e, inside, variable, node.text)
+
+
+def _with_respect_to(e: "Elaborator", body: Node, variable: Node, sign: str) -> Term:
+    x = e(variable)
+    if variable.kind == "power" and x.op == "power" and x.args[0].op == "variable":  # d/d\sigma^2, by the chain rule
+        return t.over(_differentiate(e, e(body), x.args[0], sign), Term("derivative", (x, x.args[0])))
+    if x.op == "entry" and x.args[0].op == "named":
+        return e.part(
+            _differentiate(e, e(body), x.args[0], sign), [i for i in x.args[1:] if i.op != "number"] or [x.args[1]]
+        )
+    if x.op in ("variable", "named"):
+        return _unless_unknown(e, body, e(body), x, sign)
+    if variable.kind == "symbol" and variable.args and e.definition(variable):
+        # Each p_i is a variable of its own, wherever the expression sums over them.
+        tensor = Tensor(
+            variable.text, tuple(t.Dim() for _ in variable.args) + tuple(d for d in x.shape if d is not ONE)
+        )
+        e.varied[variable.text] = tensor
+        try:
+            return _unless_unknown(e, body, e(body), e(variable), sign)
+        finally:
+            del e.varied[variable.text]
+    point = _standing_for(latex(variable), x)
+    with e.binding({variable._replace(bold=False): point}):
+        term = e(body)
+    if variable.kind != "symbol":
+        e.unknown_functions.add(f"how the expression depends on {latex(variable)}")
+    return _unless_unknown(e, body, term, point, sign)
+
+
+def _unless_unknown(e: "Elaborator", body: Node, term: Term, variable: Term, sign: str) -> Term:
+    """The derivative of a letter that is never defined is one more unknown, and not 0."""
+    if term.op == "variable" and term.data is not variable.data:
+        name = f"∂{term.data.name}/∂{variable.data.name}"
+        e.unknown_functions.add(latex(body))
+        shape = _differentiate(e, term, variable, sign).shape
+        return Term("opaque", (*term.args, *variable.args, t.number(1)), shape, t.Opaque(name, False))
+    for inner in term.walk():
+        if inner.op == "variable" and inner.data is not variable.data and inner.data.name in e.context.definitions:
+            e.unknown_functions.add(f"how {inner.data.name} depends on {variable.data.name}")
+    return _differentiate(e, term, variable, sign)
+
+
+def evaluated(e: "Elaborator", node: Node) -> Term:
+    """`f |_{x = 0}`."""
+    body, place = node.args
+    if place.text != "=" or place.args[0].kind != "symbol":
+        raise Unchecked(f"cannot read the evaluation at {latex(place)}")
+    with e.binding({place.args[0]._replace(bold=False): _standing_for(place.args[0].text, e(place.args[1]))}):
+        return e(body)
+
+
+def primed_call(e: "Elaborator", node: Node) -> Term:
+    """`f'(u)` is the derivative of f, taken at u."""
+    name, order = node.args[0], 0
+    while name.kind == "postfix":
+        name, order = name.args[0], order + 1
+    if len(node.args) != 2 or name.kind != "symbol":
+        raise Unchecked(f"cannot read {latex(node)}")
+    point, stand_in = _standing_for(latex(node.args[1]), e(node.args[1])), symbol("x'")
+    if not point.is_scalar:
+        raise Misfit("a prime needs a function of a scalar")
+    with e.binding({stand_in: point}):
+        term = e(Node("call", "", (name, stand_in)))
+    for _ in range(order):
+        term = Term("derivative", (term, point), term.shape)
+    return term
+
+
+def primed(e: "Elaborator", node: Node) -> Term:
+    """A prime may transpose, differentiate, or make a new name."""
+    inner = bare(node.args[0])
+    transposing = e.style.primes_transpose
+    if e.choices.choose(("prime", inner.kind == "symbol"), {transposing: 0, not transposing: 3}):
+        return t.transpose(e.array(inner, "the transpose"))
+    if inner.kind == "symbol" and not e.definition(inner):
+        return e(inner._replace(text=inner.text + "^{'}"))
+    return derivative(e, Node("derivative", r"\partial", (inner, Node("dots"))))

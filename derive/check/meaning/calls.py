@@ -1,0 +1,163 @@
+"""Named functions, the author's own functions, and functions that are never defined."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from derive.check.meaning import calculus, chance, habits, series
+from derive.check.meaning import terms as t
+from derive.check.meaning.shapes import as_column, is_matrix
+from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Opaque, Term
+from derive.check.syntax.tree import Node, latex
+from derive.check.verdicts import Unchecked
+
+if TYPE_CHECKING:
+    from derive.check.meaning.elaborate import Elaborator
+
+_1, _2 = t.number(1), t.number(2)
+
+
+def exp(x: Term) -> Term:
+    return t.apply("exp", x)
+
+
+def sigmoid(x: Term) -> Term:
+    return t.power(t.add(_1, exp(t.negative(x))), -1)
+
+
+_COMPOSED: dict[str, Callable[[Term], Term]] = {
+    "sqrt": lambda x: t.power(x, "1/2"),
+    "sigmoid": sigmoid,
+    "logit": lambda p: t.apply("log", t.over(p, t.minus(_1, p))),
+    "softplus": lambda x: t.apply("log", t.add(_1, exp(x))),
+    "relu": lambda x: t.extreme("max", t.number(0), x),
+    "tan": lambda x: t.over(t.apply("sin", x), t.apply("cos", x)),
+    "tanh": lambda x: t.minus(t.times(_2, sigmoid(t.times(_2, x))), _1),
+    "sinh": lambda x: t.over(t.minus(exp(x), exp(t.negative(x))), _2),
+    "cosh": lambda x: t.over(t.add(exp(x), exp(t.negative(x))), _2),
+}
+
+
+def entrywise(e: "Elaborator", name: str, x: Term) -> Term:
+    e.choices.penalty += 0 if x.is_scalar else 1 + is_matrix(x)
+    return _COMPOSED[name](x) if name in _COMPOSED else t.apply(name, x)
+
+
+def counted(term: Term) -> Term:
+    """Whatever stands in a factorial is a whole number."""
+    for inner in term.walk():
+        if inner.op == "variable" and inner.data.domain in ("real", "positive"):
+            inner.data.domain = "count"
+    return term
+
+
+def determinant(e: "Elaborator", term: Term) -> Term:
+    e.dims.square(term, "a determinant")
+    return term if term.is_scalar else Term("det", (term,))
+
+
+def _logarithm(e: "Elaborator", node: Node) -> Term:
+    natural = entrywise(e, "log", e(node.args[0]))
+    if node.text == "log_":
+        return natural if node.args[1].text == "e" else t.over(natural, t.apply("log", e(node.args[1])))
+    # A bare log may have any base. That matters only where it is worked out in numbers.
+    numeric = node.text == "log" and not any(inner.op in ("variable", "opaque") for inner in natural.walk())
+    base = e.choices.choose("base", {0: 0, 2: 0.25, 10: 0.5}) if numeric else 0
+    if base:
+        e.assume(f"log has base {base}")
+    return t.over(natural, t.apply("log", t.number(base))) if base else natural
+
+
+def function(e: "Elaborator", node: Node) -> Term:
+    name = node.text
+    if name in ("Pr", "Var", "Cov"):
+        return e.chance.probability(node) if name == "Pr" else e.chance.covariance(node.args)
+    if name in ("max", "min") and len(node.args) > 1:
+        terms = [e(argument) for argument in node.args]
+        if not all(term.is_scalar for term in terms):
+            e.choices.penalty += 1
+            for term in terms:
+                if not term.is_scalar:
+                    e.dims.match(next(x for x in terms if not x.is_scalar), term, "compare")
+        return t.extreme(name, *terms)
+    if name in ("log", "ln", "log_") and len(node.args) == 1 + (name == "log_"):
+        return _logarithm(e, node)
+    if len(node.args) != 1 or name in ("max", "min", "not", "arg"):
+        raise Unchecked(f"cannot read {latex(node)}")
+    if name in ("indicator", "mean"):
+        return e(node.args[0]) if name == "indicator" else series.mean(e, node.args[0])
+    if name not in ("det", "tr", "diag", "softmax"):
+        return entrywise(e, name, e(node.args[0]))
+    x = e.array(node.args[0], name)
+    if name == "det":
+        return determinant(e, x)
+    if name == "softmax":
+        return t.over(exp(x), t.total(exp(x)))
+    if name == "tr" or is_matrix(x):
+        i = Index("i", e.dims.square(x, "a trace"))
+        return t.summed(t.entry(x, i, i), i) if name == "tr" else t.build(t.entry(x, i, i), i, Index("", ONE))
+    x = as_column(x)
+    i, j = Index("i", x.shape[0]), Index("j", x.shape[0])
+    return t.build(t.times(t.compare("=", t.at(i), t.at(j)), t.entry(x, i, Index("", ONE))), i, j)
+
+
+def _gaussian(e: "Elaborator", x: Term, mean: Term, spread: Term) -> Term:
+    e.dims.match(x, mean, "subtract")
+    gap, two_pi = t.minus(x, mean), t.times(_2, Term("constant", data="pi"))
+    if x.is_scalar != spread.is_scalar or not (x.is_scalar or is_matrix(spread)):
+        raise Misfit("a Gaussian's covariance does not match its variable")
+    if x.is_scalar:
+        distance, volume = t.over(t.power(gap, 2), spread), t.times(two_pi, spread)
+    else:
+        inverse = e.matrix_power(spread, 1, inverse=True)
+        distance = e.dims.multiply(e.dims.multiply(t.transpose(gap), inverse), gap)
+        volume = t.times(t.power(two_pi, Term("size", data=x.shape[0])), determinant(e, spread))
+    return t.times(t.power(volume, "-1/2"), exp(t.times(t.number("-1/2"), distance)))
+
+
+def _is_sigmoid(e: "Elaborator", name: Node) -> bool:
+    declared = e.context.declarations.get((name.text, 0))
+    if declared and declared.role:
+        return declared.role == "sigmoid"
+    if name.text != r"\sigma" or name.args:
+        return False
+    if "activation" in e.context.far_cues and "sigmoid" not in e.context.near_cues:
+        e.unknown_functions.add(r"\sigma")
+    e.assume(r"\sigma is the sigmoid")
+    return True
+
+
+def call(e: "Elaborator", node: Node) -> Term:
+    name, *arguments = node.args
+    if expanded := e.expanded(node):
+        return expanded
+    if name.kind != "symbol":
+        return calculus.primed_call(e, node)
+    letter = habits.letter(name.text)
+    plain = [argument.args[0] if argument.kind == "given" else argument for argument in arguments]
+    if len(arguments) == 1 and _is_sigmoid(e, name):
+        return entrywise(e, "sigmoid", e(arguments[0]))
+    if letter in ("N", r"\mathcal{N}") and len(arguments) == 3:
+        return _gaussian(e, *map(e, plain))
+    if chance.is_moment(e, node):
+        return e.chance.expectation(node) if "E" in letter else e.chance.covariance(tuple(arguments))
+    if chance.is_probability(name.text):
+        return e.chance.probability(node)
+    if len(arguments) == 1 and (alone := e.expanded(name)):
+        # `L(w)` after `L = ...`; or `w(2)`, a product with a value put in.
+        return e.product(alone, e(arguments[0])) if arguments[0].kind != "symbol" else alone
+    return unknown(e, name, plain)
+
+
+def unknown(e: "Elaborator", name: Node, arguments: list[Node], positive: bool = False) -> Term:
+    """A function with no definition. What holds for an arbitrary one holds for the author's."""
+    e.unknown_functions.add(name.text)
+    label = re.fullmatch(r".*_\{(\\?[A-Za-z]+) ?\}", name.text)  # h_\theta depends on \theta
+    parameters = [Node("symbol", label[1])] if label and (label[1], 0) in e.uses else []
+    terms = (*map(e.position, name.args), *(e(argument) for argument in [*parameters, *arguments]))
+    vector = name.bold or (habits.letter(name.text) in (r"\phi", r"\Phi", r"\psi") and e.style.linear and not name.args)
+    costs: dict[bool, float] = {True: 0, False: 1} if vector else {False: 0, True: 1.5}
+    shape = t.SCALAR
+    if not positive and e.style.linear and e.choices.choose(("returns a vector", name.text, name.bold), costs):
+        shape = (e.tensors.setdefault((name.text + "()", 1), t.Tensor(name.text, (Dim(),))).axes[0], ONE)
+    return Term("opaque", terms, shape, Opaque(name.text, positive))

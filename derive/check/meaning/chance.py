@@ -1,0 +1,217 @@
+"""Expectations, variances and probabilities."""
+
+from typing import TYPE_CHECKING
+
+from derive.check.meaning import calls, habits, series
+from derive.check.meaning import terms as t
+from derive.check.meaning.shapes import is_matrix
+from derive.check.meaning.terms import Dim, Index, Misfit, Tensor, Term
+from derive.check.syntax.tree import Node, bare, latex, symbol
+from derive.check.verdicts import Unchecked
+
+if TYPE_CHECKING:
+    from derive.check.meaning.elaborate import Elaborator
+
+Event = list[tuple[str, Term]]  # variables, each with its value
+
+
+def is_probability(name: str) -> bool:
+    return name in ("P", "p", r"\mathbb{P}", r"\mathcal{P}")
+
+
+def is_moment(e: "Elaborator", call: Node) -> bool:
+    """`E[X]` or `V[X]`; but `E(w)` is an error function if the notes define or differentiate it."""
+    name = call.args[0]
+    if name.kind != "symbol" or habits.letter(name.text) not in ("E", "V", r"\mathbb{E}", r"\mathbb{V}"):
+        return False
+    differentiated = any(node.kind == "derivative" and bare(node.args[0]) == call for node in e.nodes)
+    return name.text[0] == "\\" or not (differentiated or name.text in e.context.functions)
+
+
+def _has_moment(e: "Elaborator", node: Node) -> bool:
+    return node.text in ("Var", "Cov") if node.kind == "function" else node.kind == "call" and is_moment(e, node)
+
+
+class Chance:
+    """What is random in one reading."""
+
+    def __init__(self, e: "Elaborator") -> None:
+        self.e = e
+        moments = [node for node in e.nodes if _has_moment(e, node)]
+        inside = [inner for moment in moments for inner in moment.walk() if inner.kind == "symbol"]
+        self.averaged = {node.text for node in inside}
+        self.outside = {node.text for side in e.sides for node in self._outside(side)}
+        self.seen: set[int] = set()
+        self.values: dict[Node, Term] = {}  # of the discrete variables
+        self.ranges: dict[str, Dim] = {}
+        self.outcomes: dict[str, list[Node]] = {}
+
+    def _outside(self, node: Node) -> list[Node]:
+        if _has_moment(self.e, node):
+            return []
+        return [node] * (node.kind == "symbol") + [found for arg in node.args for found in self._outside(arg)]
+
+    def note(self, node: Node, tensor: Tensor) -> None:
+        """Settle whether a symbol is random, when it is first met."""
+        e = self.e
+        if not self.averaged or id(tensor) in self.seen:
+            return
+        self.seen.add(id(tensor))
+        declared = e.declaration(node)
+        if declared and declared.random is not None:
+            random = declared.random
+        else:
+            random = e.choices.choose(("random", node.text), habits.randomness(node.text, node.text in self.outside))
+            e.unknown_functions |= {f"whether {node.text} is random"} if node.text not in "XYZabc" else set()
+        if not random:
+            return
+        apart = node.text in e.context.independent or "independent" in e.setting.excuses
+        tensor.group, tensor.iid = node.text if apart else "all", apart and bool(node.args)
+        if (
+            declared
+            and declared.law
+            and not any(n.args for side in declared.law for n in side.walk() if n.kind == "symbol")
+        ):
+            mean, variance = map(e, declared.law)
+            if mean.is_scalar and variance.is_scalar and len(tensor.axes) == len(node.args):
+                tensor.mean, tensor.variance = mean, variance
+                return
+        if "noise" in e.setting.excuses and habits.letter(node.text) in (r"\epsilon", "e", r"\eta", r"\xi"):
+            tensor.mean = t.number(0)
+            tensor.variance = t.power(e(symbol(r"\sigma")), 2) if (r"\sigma", 0) in e.uses else None
+        if declared and declared.law:
+            e.unknown_functions.add(f"the distribution of {node.text}")
+
+    def _mean(self, term: Term) -> Term:
+        return Term("expectation", (term,), term.shape)
+
+    def _inside(self, node: Node) -> Term:
+        term = self.e(node)
+        if not any(inner.op == "variable" and inner.data.group for inner in term.walk()):
+            self.e.choices.penalty += 1.5 * any(inner.op == "variable" for inner in term.walk())
+        return term
+
+    def expectation(self, call: Node) -> Term:
+        if len(call.args) != 2:
+            raise Unchecked("cannot work with a conditional expectation")
+        if call.args[0].args or "_" in call.args[0].text:
+            self.e.unknown_functions.add(f"what {latex(call.args[0])} averages over")
+        return self._mean(self._inside(call.args[1]))
+
+    def covariance(self, arguments: tuple[Node, ...]) -> Term:
+        e = self.e
+        if len(arguments) > 2 or any(argument.kind == "given" for argument in arguments):
+            raise Unchecked("cannot work with a conditional variance")
+        if all(node.kind == "symbol" and (node.text, len(node.args) + 1) in e.uses for node in arguments):
+            return self._sample_covariance(arguments[0], arguments[-1])
+        x, y = (t.minus(term, self._mean(term)) for term in map(self._inside, (arguments[0], arguments[-1])))
+        if is_matrix(x) or is_matrix(y):
+            raise Misfit("a covariance needs scalars or vectors")
+        return self._mean(e.dims.multiply(x, t.transpose(y)))
+
+    def _sample_covariance(self, x: Node, y: Node) -> Term:
+        e, self.averaged = self.e, set()
+        deviations = [Node("add", "", (node, Node("neg", "", (Node("function", "mean", (node,)),)))) for node in (x, y)]
+        index = Index("i", Dim())
+        with e.binding({series.RUNNING: t.at(index)}):
+            each = [e(d._replace(args=(series.indexed(e, d.args[0]), d.args[1]))) for d in deviations]
+        divisor = t.add(Term("size", data=index.dim), t.number(e.choices.choose("divisor", {0: 0, -1: 0.25})))
+        return t.over(t.summed(e.dims.multiply(each[0], t.transpose(each[1])), index), divisor)
+
+    def value(self, node: Node) -> Term | None:
+        return self.values.get(node)
+
+    def _discrete(self, variable: str, value: Node) -> Term:
+        e = self.e
+        dim = self.ranges.setdefault(variable, Dim())
+        if value.kind == "symbol" and not value.text.startswith(r"\text"):
+            term = e.scope.get(value._replace(bold=False)) or e.index(latex(value))
+            if term.op != "index":
+                raise Unchecked(f"cannot work with the probability of {latex(value)}")
+            e.dims.merge(term.data.dim, dim)
+            self.values[value] = term
+            return term
+        known = self.outcomes.setdefault(variable, [])
+        known += [value] * (value not in known)
+        if len(known) > 2:
+            raise Unchecked(f"cannot work with more than two named values of {variable}")
+        dim.root.size = 2
+        return t.number(known.index(value) + 1)
+
+    def _event(self, node: Node) -> Event:
+        node = bare(node.args[0] if node.kind == "given" else node)
+        if node.text == r"\cap" or node.kind == "row":
+            return [pair for part in node.args for pair in self._event(part)]
+        if node.kind == "relation" and node.text == "=" and node.args[0].kind == "symbol":
+            return [(latex(node.args[0]).lower(), self._discrete(latex(node.args[0]).lower(), node.args[1]))]
+        opposite = (
+            node.text == "not"
+            or node.text.startswith(r"\bar ")
+            or (node.kind == "power" and latex(node.args[1]) in "cC")
+        )
+        event = node.args[0] if node.kind != "symbol" and opposite else node
+        if event.kind != "symbol":
+            raise Unchecked(f"cannot work with the probability of {latex(node)}")
+        name = event.text.removeprefix(r"\bar ")
+        if len(event.args) == 1 and habits.letter(name) in ("C", "A", "B", "H", "c", r"\mathcal{C}", r"\omega"):
+            return [(name, self._discrete(name, event.args[0]))]  # the class C_k
+        is_event = name.startswith(r"\text") or opposite or (name in "ABCDEFH" and not event.args)
+        variable = latex(event._replace(text=name, bold=False)).lower()
+        return [(variable, self._discrete(variable, Node("number", str(int(opposite))) if is_event else event))]
+
+    def _joint(self, nodes: list[Node]) -> Term:
+        for i, node in enumerate(nodes):
+            if node.text == r"\cup":  # inclusion and exclusion
+                others, (a, b) = nodes[:i] + nodes[i + 1 :], node.args
+                both = self._joint([*others, a, b])
+                return t.minus(t.add(self._joint([*others, a]), self._joint([*others, b])), both)
+        event = sorted((pair for node in nodes for pair in self._event(node)), key=lambda pair: pair[0])
+        return Term("probability", tuple(value for _, value in event), data=tuple(name for name, _ in event))
+
+    def _is_discrete(self) -> bool:
+        """Probabilities obey their rules only if nothing is summed, indexed or computed with inside them."""
+        calls_ = [n for n in self.e.nodes if n.text == "Pr" or (n.kind == "call" and is_probability(n.args[0].text))]
+        inside = [
+            inner for call in calls_ for argument in call.args[call.kind == "call" :] for inner in argument.walk()
+        ]
+        computed = [n for side in self.e.sides for n in _beside(side, calls_)]
+        names = {n.text for n in inside if n.kind == "symbol"}
+        running = any(
+            n.kind == "symbol" and n.text in "xyzt" and any(i.kind != "number" for i in n.args) for n in inside
+        )
+        plain = not any(
+            n.kind in ("dots", "add", "call", "frac", "big") or n.text in ("<", ">", r"\le", r"\ge") for n in inside
+        )
+        return plain and not running and not any(n.text in names for n in computed)
+
+    def probability(self, node: Node) -> Term:
+        arguments = list(node.args[node.kind == "call" :])
+        if not self._is_discrete():
+            # Each pattern of arguments is then a positive function of its own.
+            symbols = [n for argument in arguments for n in _outer_symbols(argument)]
+            pattern = latex(Node("group", "(", tuple(arguments)).replaced(_without_indices))
+            return calls.unknown(self.e, symbol("P" + pattern), symbols, positive=True)
+        if "independent" in self.e.context.far_cues:
+            self.e.unknown_functions.add("which variables are independent")
+        if self.e.context.independent and not any(argument.kind == "given" for argument in arguments):
+            if len(parts := [p for a in arguments for p in (a.args if a.text == r"\cap" else [a])]) > 1:
+                if all(part.text in self.e.context.independent for part in parts):
+                    return t.times(*(self._joint([part]) for part in parts))
+        given = [argument.args[0] for argument in arguments if argument.kind == "given"]
+        joint = self._joint([argument for argument in arguments if argument.kind != "given"] + given)
+        return t.over(joint, self._joint(given)) if given else joint
+
+
+def _without_indices(node: Node) -> Node | None:
+    return symbol(node.text) if node.kind == "symbol" else None
+
+
+def _outer_symbols(node: Node) -> list[Node]:
+    return [node] if node.kind == "symbol" else [found for arg in node.args for found in _outer_symbols(arg)]
+
+
+def _beside(node: Node, calls_: list[Node]) -> list[Node]:
+    """The symbols that are computed with outside these calls."""
+    if node in calls_ or node.kind == "range":
+        return []
+    return [node] if node.kind == "symbol" else [found for arg in node.args for found in _beside(arg, calls_)]

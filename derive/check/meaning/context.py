@@ -1,0 +1,108 @@
+"""What the notes have said so far: declarations, definitions and the words around them."""
+
+import re
+from dataclasses import dataclass, field
+
+from derive.check.meaning.terms import Domain, Structure
+from derive.check.syntax.tree import Node
+
+_CUES = {
+    "symmetric": r"symmetr|covariance|hessian|definite|kernel matrix|gram matrix|precision matrix",
+    "orthogonal": r"orthogonal|orthonormal|eigenvector|singular value|svd|rotation|unitary",
+    "diagonal": r"diagonal",
+    "simplex": r"one.hot|1.of.k|one.of.k|sums? (up )?to (one|1)|probability (distribution|vector)|softmax|proportions",
+    "unit": r"unit (vector|length|norm|normal)|normali[sz]ed|orthonormal",
+    "centred": r"cent(e?red|e?ring)|zero.mean|mean.zero|mean (of )?(0|zero)|standardi[sz]ed",
+    "binary": r"binary|bernoulli|indicator|one.hot|0 or 1",
+    "sign": r"support vector|svm|perceptron|boost|hinge|margin",
+    "independent": r"(?<!linearly )independen|uncorrelated|i\.?\s?i\.?\s?d|naive|naïve|markov",
+    "noise": r"noise|zero.mean|mean.zero|error term",
+    "sigmoid": r"sigmoid|logistic",
+    "activation": r"activation|softmax|non.?linearity|standard deviation",
+    "numerator": r"numerator.layout|row vector",
+    "probability": r"probabilit|bayes|posterior|likelihood",
+}
+_EACH_CUE = {name: re.compile(pattern) for name, pattern in _CUES.items()}
+
+
+def cues(words: str) -> set[str]:
+    """The standing assumptions that these words hint at."""
+    lowered = words.lower()
+    return {name for name, pattern in _EACH_CUE.items() if pattern.search(lowered)}
+
+
+@dataclass(frozen=True)
+class Place:
+    passage: int = 0
+    paragraph: int = 0
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """`sizes` has a letter, a number or "" for each axis after the indices; None leaves the shape open."""
+
+    place: Place
+    firm: bool = False  # made in a comment
+    sizes: tuple[str, ...] | None = None
+    ranges: tuple[str, ...] = ()  # of the indices
+    domain: Domain | None = None
+    structure: Structure = ""
+    random: bool | None = None
+    law: tuple[Node, Node] | None = None  # mean and variance
+    role: str = ""  # "sigmoid", "function", or "mean of" and a letter
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """`head` is a symbol, a call or a derivative. A value is a definition with no symbols in it."""
+
+    head: Node
+    body: Node
+    place: Place
+    is_value: bool
+    solved: bool = False  # it was worked out from a condition, so it holds only at that solution
+
+
+def head_name(head: Node) -> str:
+    return next((node.text for node in head.walk() if node.kind == "symbol"), "")
+
+
+@dataclass
+class Context:
+    place: Place = Place()
+    declarations: dict[tuple[str, int], Declaration] = field(default_factory=dict)  # by name and count of indices
+    definitions: dict[str, list[Definition]] = field(default_factory=dict)  # by name, latest last
+    functions: set[str] = field(default_factory=set)
+    independent: set[str] = field(default_factory=set)  # names that are declared independent of the others
+    matrices: set[str] = field(default_factory=set)  # capitals that are transposed or inverted somewhere
+    primes_transpose: bool = False
+    near_cues: set[str] = field(default_factory=set)  # of this passage
+    far_cues: set[str] = field(default_factory=set)  # of the whole file
+
+    def is_near(self, declaration: Declaration) -> bool:
+        return declaration.firm or declaration.place.passage == self.place.passage
+
+    def declare(self, name: str, indices: int, new: Declaration) -> None:
+        """Prose adds to what its passage has said, and never overrides a comment."""
+        old = self.declarations.get((name, indices))
+        if old and old.firm and not new.firm:
+            return
+        if old and not new.firm and self.is_near(old):
+            new = Declaration(
+                *(
+                    b if b not in (None, "", ()) else a
+                    for a, b in zip(vars(old).values(), vars(new).values(), strict=True)
+                )
+            )
+        self.declarations[name, indices] = new
+        if new.role in ("sigmoid", "function"):
+            self.functions.add(name)
+        if new.firm:
+            self.definitions.pop(name, None)
+
+    def define(self, definition: Definition) -> None:
+        name = head_name(definition.head)
+        kept = [old for old in self.definitions.get(name, []) if old.head != definition.head]
+        self.definitions[name] = [*kept[-12:], definition]
+        if definition.head.kind == "call":
+            self.functions.add(name.partition("_")[0])

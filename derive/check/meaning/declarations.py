@@ -1,0 +1,197 @@
+"""Reads declarations: from a `let` comment, from formulas such as `x \\in \\mathbb{R}^d`, and from the words nearby."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from typing import cast
+
+from derive.check.meaning.context import Context, Declaration, Place
+from derive.check.meaning.terms import Domain, Structure
+from derive.check.syntax.cursor import split
+from derive.check.syntax.parser import parse
+from derive.check.syntax.scripts import spelling
+from derive.check.syntax.survey import Survey
+from derive.check.syntax.tokens import Token, tokenise
+from derive.check.syntax.tree import Node, number
+from derive.check.verdicts import Unchecked
+
+_DOMAINS = {"real": "real", "scalar": "real", "constant": "real", "integer": "count"}
+_DOMAINS |= {name: name for name in ("positive", "nonnegative", "probability", "binary", "sign", "count")}
+_STRUCTURES = ("symmetric", "positive-definite", "orthogonal", "diagonal", "simplex", "unit", "centred")
+_SIZE = r"(\\?[A-Za-z]+(?:_\w)?|\d+)"
+_SHAPE = re.compile(rf"vector(?: {_SIZE})?|matrix(?: {_SIZE} ?(?:x|×|\\times) ?{_SIZE})?")
+_RANGE = re.compile(rf",\s*\w+\s*=\s*1\s*\.\.\.?\s*{_SIZE}")
+_SETS = {r"\{0,1\}": "binary", r"\{1,0\}": "binary", "(0,1)": "probability", "[0,1]": "probability"}
+_SETS |= {"(0,1]": "probability", "[0,1)": "probability", r"\mathbb{N}": "count", r"(0,\infty)": "positive"}
+_SETS |= dict.fromkeys((r"\{-1,1\}", r"\{-1,+1\}", r"\{+1,-1\}", r"\{1,-1\}", r"\{\pm1\}"), "sign")
+
+
+def _symbols(tokens: list[Token]) -> list[Node]:
+    nodes = [parse(part, Survey()) for part in split(tokens, {","}) if part]
+    nodes = [node.args[0] if node.kind == "call" else node for node in nodes]
+    if not nodes or any(node.kind != "symbol" for node in nodes):
+        raise Unchecked(f"{spelling(tokens)} is not a symbol")
+    return nodes
+
+
+def _typed(words: str, place: Place) -> Declaration:
+    declaration = Declaration(place, firm=True, ranges=tuple(_RANGE.findall(words)))
+    rest = " ".join(_RANGE.sub("", words).replace("positive definite", "positive-definite").split())
+    if mean := re.fullmatch(r"mean of \$?(\S+?)\$?", rest):
+        return replace(declaration, role=f"mean of {_symbols(tokenise(mean[1]))[0].text}")
+    sizes: tuple[str, ...] = ()
+    if shape := _SHAPE.search(rest):
+        sizes = (shape[1] or "",) if shape[0].startswith("vector") else (shape[2] or "", shape[3] or "")
+        rest = rest.replace(shape[0], " ")
+    declaration = replace(declaration, sizes=sizes, domain="real", random=False)
+    for word in rest.replace(",", " ").lower().split():
+        if word in _DOMAINS:
+            declaration = replace(declaration, domain=cast(Domain, _DOMAINS[word]))
+        elif word in _STRUCTURES:
+            declaration = replace(declaration, structure=cast(Structure, word))
+        elif word in ("sigmoid", "function"):
+            declaration = replace(declaration, role=word)
+        elif word in ("random", "independent"):
+            declaration = replace(declaration, random=True)
+        elif word != "invertible":
+            raise Unchecked(f"the comment has the unknown type {word!r}", "let x: real; A: matrix n x d; y: vector n")
+    return declaration
+
+
+def read_let(comment: str, context: Context) -> None:
+    for clause in filter(str.strip, re.split(r"(?<!\\);|\n\s*let\b", comment)):
+        names, colon, words = clause.partition(":")
+        if not colon:
+            raise Unchecked(f"the comment gives no type in {clause.strip()!r}", "let x: real")
+        for node in _symbols(tokenise(names.replace("$", ""))):
+            literal = all(index.kind == "number" for index in node.args)
+            context.declare(*key(node, literal), _typed(words, context.place))
+            if "independent" in words:
+                context.independent.add(node.text)
+
+
+def key(node: Node, alone: bool = False) -> tuple[str, int]:
+    """What a declaration is filed under. `w_0` may be declared alone, apart from the other `w_i`."""
+    if alone and node.args:
+        return f"{node.text}_{','.join(index.text for index in node.args)}", len(node.args)
+    return node.text, len(node.args)
+
+
+def _size(tokens: list[Token]) -> str:
+    """A size such as `d + 1` is not a letter of its own, so it is left open."""
+    return tokens[0].text if len(tokens) == 1 and tokens[0].kind in ("letter", "number") else ""
+
+
+def _member_of(tokens: list[Token], place: Place) -> Declaration | None:
+    sizes: tuple[str, ...] = ()
+    base, *powers = split(tokens, {"^"})
+    if powers and powers[0]:
+        inside = powers[0][1:-1] if powers[0][0].text == "{" else powers[0][:1]
+        sizes = tuple(map(_size, split(inside, {r"\times", "x", "*"})))
+    name = spelling(base).replace(" ", "")
+    if sizes[1:] == ("1",) or sizes == ("1",):
+        sizes = sizes[:-1]
+    if name in _SETS:
+        return Declaration(place, sizes=sizes, domain=cast(Domain, _SETS[name]))
+    if re.match(r"(\\math(bb|cal)\{[RS]\}|R|\\Re)(_|$)", name) and len(sizes) <= 2:
+        if "{S}" in name:
+            return Declaration(
+                place, sizes=sizes[:1] * 2, structure="positive-definite" if "+" in name else "symmetric"
+            )
+        positive = re.search("[+>]", spelling(tokens[len(base) :] if sizes == ("",) and len(tokens) < 4 else base))
+        return Declaration(
+            place, sizes=() if positive and sizes == ("",) else sizes, domain="positive" if positive else "real"
+        )
+    return None
+
+
+def _distributed(tokens: list[Token], place: Place) -> Declaration:
+    random = Declaration(place, random=True)
+    start = next((i for i, t in enumerate(tokens) if t.kind in ("letter", "text") and t.text[0] in "NB\\"), 0)
+    try:
+        law = parse(tokens[start:], Survey())
+    except Unchecked:
+        return random
+    if law.kind == "call" and re.search(r"^N$|\{N\}|Normal", law.args[0].text) and len(law.args) == 3:
+        return replace(random, law=(law.args[1], law.args[2]))
+    if law.kind == "call" and "Bern" in law.args[0].text:
+        p = law.args[1]
+        spread = Node("row", "", (p, Node("add", "", (number(1), Node("neg", "", (p,))))))
+        return replace(random, domain="binary", law=(p, spread))
+    return random
+
+
+def read_membership(subjects: list[list[Token]], relation: str, right: list[Token], context: Context) -> None:
+    """`x, w \\in \\mathbb{R}^d`, `\\epsilon \\sim N(0, \\sigma^2)` or `X \\perp Y`."""
+    found = _member_of(right, context.place) if relation == r"\in" else _distributed(right, context.place)
+    for tokens in [*subjects, right] if relation == r"\perp" else subjects:
+        try:
+            nodes = _symbols(tokens)
+        except Unchecked:
+            continue
+        for node in nodes:
+            if relation == r"\perp":
+                context.independent.add(node.text)
+            if found:
+                context.declare(*key(node), found)
+
+
+def read_bounds(sides: list[Node], relations: list[str], context: Context) -> bool:
+    """`\\lambda > 0`, `0 < p < 1` or `A \\succ 0`. Returns whether the chain was one of these."""
+    if all(relation in (">", r"\ge", r"\succ", r"\succeq") for relation in relations):
+        sides = sides[::-1]
+    elif not all(relation in ("<", r"\le") for relation in relations):
+        return False
+    kinds = [side.kind for side in sides]
+    if kinds not in (["number", "symbol"], ["number", "symbol", "number"]):
+        return False
+    if "succ" in relations[0]:
+        found = Declaration(context.place, sizes=("", ""), structure="positive-definite")
+    elif len(sides) == 3 and Fraction(sides[2].text) <= 1:
+        found = Declaration(context.place, domain="probability")
+    else:
+        strict = relations[0] in "<>" or Fraction(sides[0].text) > 0
+        found = Declaration(context.place, domain="positive" if strict else "nonnegative")
+    context.declare(*key(sides[1]), found)
+    return True
+
+
+_NOUN = (
+    r"(?P<words>(?:[\w-]+,? ){0,3}?)(?P<noun>matri(?:x|ces)|vectors?|scalars?|constants?|variables?|sigmoid|logistic)"
+)
+_BEFORE = re.compile(_NOUN + r"(?: function)?,?\s*$")
+_AFTER = re.compile(r"\s*(?:is|are|be|denotes?) (?:an?|the|our|any|some|two)? ?" + _NOUN + r"\b")
+_QUALITY = re.compile(
+    r"\s*(?:is|are|be) (?:\w+ly )?(symmetric|positive.(?:semi.?)?definite|orthogonal|diagonal|independent)"
+)
+
+
+def read_words(nodes: list[Node], before: str, after: str, context: Context) -> None:
+    """Phrases such as "a symmetric matrix $A$" and "$X$ and $Y$ are independent"."""
+    phrase = _AFTER.match(after.lower()) or _BEFORE.search(before[-60:].lower())
+    quality = _QUALITY.match(after.lower())
+    words = (phrase["words"] if phrase else "") + (quality[1] if quality else "")
+    noun = phrase["noun"] if phrase else ""
+    found = Declaration(context.place)
+    if noun.startswith(("matri", "vector", "scalar")) and "row" not in words:
+        found = replace(
+            found,
+            sizes=("",)
+            * ("scalar", "vector", "matri").index(noun.rstrip("sxce") if noun[0] == "m" else noun.rstrip("s")),
+        )
+    if noun in ("sigmoid", "logistic") and all(node.text in (r"\sigma", "g", "s", "S", r"\phi", "f") for node in nodes):
+        found = replace(found, role="sigmoid")
+    if "random" in words or noun.startswith("constant"):
+        found = replace(found, random="random" in words)
+    for structure in ("symmetric", "orthogonal", "diagonal", "positive-definite"):
+        if structure.rpartition("-")[2] in words and (
+            noun.startswith("matri") or all(n.text[-1].isupper() for n in nodes)
+        ):
+            found = replace(found, structure=structure, sizes=("", ""))
+    for node in nodes:
+        if "independent" in words and "linearly" not in after[:20]:
+            context.independent.add(node.text)
+        old = context.declarations.get(key(node))
+        shaped = old and context.is_near(old) and old.sizes and len(old.sizes) == len(found.sizes or ())
+        if found != Declaration(context.place):
+            context.declare(*key(node), replace(found, sizes=None) if shaped else found)

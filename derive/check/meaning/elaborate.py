@@ -1,0 +1,391 @@
+"""Turns an expression tree into a typed term, under one reading."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from gmpy2 import mpq
+
+from derive.check.meaning import calculus, calls, chance, habits, series
+from derive.check.meaning import terms as t
+from derive.check.meaning.context import Definition, head_name
+from derive.check.meaning.shapes import as_column, is_column, is_matrix, is_row, shape_name
+from derive.check.meaning.symbols import Symbols
+from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Tensor, Term
+from derive.check.syntax.tree import Node, bare, latex
+from derive.check.verdicts import Unchecked
+
+MOST_NODES = 20_000  # once definitions are written out
+LONGEST_NUMBER = 1000  # digits
+_COMPARISONS = {"=": "=", r"\ne": "!=", "<": "<", r"\le": "<=", ">": "<", r"\ge": "<="}
+
+
+class Elaborator(Symbols):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.scope: dict[Node, Term] = {}  # bound indices, the parameters of a function, variables of derivatives
+        self.expanding: list[Definition] = []
+        self.numbers: list[tuple[Term, str]] = []
+        self.varied: dict[str, Tensor] = {}  # defined symbols with indices, while a derivative varies them
+        self.budget = MOST_NODES
+        self.chance = chance.Chance(self)
+
+    @contextmanager
+    def binding(self, terms: dict[Node, Term], definition: Definition | None = None) -> Iterator[None]:
+        """A definition sees its own parameters, and of the rest only what a derivative varies."""
+        outer = self.scope
+        kept = {n: term for n, term in outer.items() if not definition or term.op in ("named", "index")}
+        self.scope = kept | terms
+        self.expanding += [definition] if definition else []
+        try:
+            yield
+        finally:
+            self.scope = outer
+            self.expanding = [other for other in self.expanding if other is not definition]
+
+    def __call__(self, node: Node) -> Term:
+        self.budget -= 1
+        if self.budget < 0:
+            raise Unchecked(f"with its definitions written out, the step is over the limit of {MOST_NODES:,} symbols")
+        if self.scope and node.kind != "number" and (bound := self.scope.get(node._replace(bold=False))):
+            return bound
+        term: Term = getattr(self, "_" + node.kind, self._other)(node)
+        return term
+
+    def _other(self, node: Node) -> Term:
+        raise Unchecked(f"cannot read {latex(node)} here")
+
+    def _number(self, node: Node) -> Term:
+        if len(node.text) > LONGEST_NUMBER:
+            raise Unchecked(f"a number is over the limit of {LONGEST_NUMBER:,} digits")
+        whole, _, decimals = node.text.partition(".")
+        self.numbers.append((t.number(mpq(int(whole + decimals), 10 ** len(decimals))), node.text))
+        return self.numbers[-1][0]
+
+    def _either(self, node: Node) -> Term:
+        return self(node.args[self.choices.choose(node, {0: 0, 1: 0.25})])
+
+    def definition(self, node: Node) -> tuple[Definition, dict[Node, Node]] | None:
+        """The latest definition whose head has this form, and what stands in for its parameters."""
+        for definition in reversed(self.setting.definitions):
+            if definition not in self.expanding and (found := matched(definition.head, node)) is not None:
+                return definition, found
+        return None
+
+    def expanded(self, node: Node) -> Term | None:
+        if not (found := self.setting.definitions and self.definition(node)):
+            return None
+        definition, arguments = found
+        note = f"{latex(definition.head)} = {latex(definition.body)}"
+        self.assume(note)
+        bound = {name._replace(bold=False): self(value) for name, value in arguments.items() if name != value}
+        with self.binding(bound, definition):
+            return self(definition.body)
+
+    def _symbol(self, node: Node) -> Term:
+        for count in range(len(node.args), -1, -1):
+            whole = node._replace(args=node.args[:count])
+            term = self.scope.get(whole._replace(bold=False)) or self.expanded(whole)
+            if term and (tensor := self.varied.get(node.text)) and count == len(node.args):
+                positions = tuple(map(self.position, node.args))
+                for position, axis in zip(positions, tensor.axes, strict=False):
+                    self.align(position, axis)
+                return Term("named", (term, *positions), term.shape, tensor)
+            if term and (count == len(node.args) or not term.is_scalar):
+                return self.part(term, [self.position(index) for index in node.args[count:]])
+        return self.special(node) or self.variable(node)
+
+    def variable(self, node: Node) -> Term:
+        tensor = self.tensor(node)
+        positions = tuple(map(self.position, node.args))
+        for position, axis in zip(positions, tensor.axes, strict=False):
+            self.align(position, axis)
+        self.chance.note(node, tensor)
+        rows, columns = (*tensor.axes[len(positions) :], ONE, ONE)[:2]
+        return Term("variable", positions, (rows, columns), tensor)
+
+    def position(self, node: Node) -> Term:
+        if node.kind == "postfix" and node not in self.scope:
+            return self.index(latex(node))
+        if node.kind == "symbol" and node not in self.scope and node.text not in self.sizes and not node.args:
+            return self.index(node.text)
+        if node.kind == "add":
+            return t.add(*map(self.position, node.args))
+        return self(node)
+
+    def special(self, node: Node) -> Term | None:
+        """Constants, sizes, indices, the identity and means."""
+        name, declared = node.text, self.context.declarations.get((node.text, len(node.args)))
+        if declared and declared.role.startswith("mean of"):
+            return series.mean(self, Node("symbol", declared.role.removeprefix("mean of "), node.args, node.bold))
+        if name in self.sizes and not node.args:
+            return Term("size", data=self.dims.of(name))
+        if declared and declared.firm:
+            return None
+        if name == r"\delta" and len(node.args) == 2:
+            return t.compare("=", *map(self.position, node.args))
+        if habits.letter(name) in ("I", r"\mathbb{I}") and self.style.linear and len(node.args) < 2:
+            return t.identity(Dim())
+        if name == r"\mathbb{1}" and len(node.args) < 2:
+            return t.build(t.number(1), Index("i", Dim()), Index("", ONE))
+        if name.startswith(r"\bar ") and (name[5:], len(node.args) + 1) in self.uses:
+            if self.choices.choose(("mean", name), {True: 0, False: 3}):
+                self.assume(f"{name} is the mean of the {name[5:]}_i")
+                return series.mean(self, node._replace(text=name[5:]))
+        if node.args:
+            return None
+        if name in self.index_letters and (name in "ijk" or name in self.free) and not node.bold:
+            return self.index(name)
+        if name in ("n", "N", "m", "d", "D", "K") and (self.style.linear or any(n.kind == "range" for n in self.nodes)):
+            if (
+                not node.bold
+                and (name, 0) not in self.style.operands
+                and self.choices.choose(("is size", name), {True: 0, False: 1})
+            ):
+                return Term("size", data=self.dims.of(name))
+        if name == r"\pi" and not any(n.kind == "derivative" and node in n.args[1:] for n in self.nodes):
+            if self.choices.choose("pi", {True: 0, False: 1}):
+                return Term("constant", data="pi")
+        return Term("constant", data="infinity") if name == r"\infty" else None
+
+    def _neg(self, node: Node) -> Term:
+        return t.negative(self(node.args[0]))
+
+    def _add(self, node: Node) -> Term:
+        if any(bare(term.args[0] if term.kind == "neg" else term).kind == "dots" for term in node.args):
+            return self(series.without_dots(node))
+        terms = [self(term) for term in node.args]
+        first = next((term for term in terms if not term.is_scalar), None)
+        for term, typed in zip(terms, node.args, strict=True):
+            if first and not term.is_scalar:
+                self.dims.match(first, term, "add")
+            elif first and not is_zero(typed):
+                if is_matrix(first):
+                    raise Misfit(f"cannot add a scalar and {shape_name(first.shape)}")
+                self.choices.penalty += 1 if bare(typed).kind == "number" else 2  # added to every entry
+        return t.add(*terms)
+
+    def _row(self, node: Node) -> Term:
+        if any(factor.kind == "dots" for factor in node.args):
+            return self(series.without_dots(node))
+        groups: list[Term] = []  # a row vector after a matrix starts a scalar factor of its own, as in X w^T x
+        for factor in map(self, node.args):
+            if not groups or (is_row(factor) and not groups[-1].is_scalar and groups[-1].shape[1] is not ONE):
+                groups.append(factor)
+            else:
+                groups[-1] = self.product(groups[-1], factor)
+            if len(groups) > 1 and groups[-1].is_scalar:
+                groups[-2:] = [t.times(*groups[-2:])]
+        for later in groups[1:]:
+            groups[0] = self.dims.multiply(groups[0], later)
+        return groups[0]
+
+    def product(self, left: Term, right: Term) -> Term:
+        if is_column(left) and is_column(right) and not self.setting.rigid:
+            return self.side_by_side(left, right, {"entries": 3, "dot": 3})
+        return self.dims.multiply(left, right)
+
+    def side_by_side(self, left: Term, right: Term, costs: dict[str, float]) -> Term:
+        if is_matrix(left) or self.choices.choose(("side by side", *costs.values()), costs) == "entries":
+            self.dims.match(left, right, "multiply, entry by entry,")
+            return t.times(left, right)
+        return self.dims.multiply(t.transpose(as_column(left)), as_column(right))
+
+    def _infix(self, node: Node) -> Term:
+        if node.text in (r"\cap", r"\cup"):
+            raise Unchecked(f"cannot read {node.text} outside a probability")
+        if any(inner.kind == "dots" for inner in (*node.args, *node.args[0].args)):
+            return self(series.without_dots(node))
+        left, right = map(self, node.args)
+        if left.is_scalar or right.is_scalar:
+            return t.times(left, right)
+        if node.text == r"\odot":
+            return self.side_by_side(left, right, {"entries": 0})
+        if (is_column(left) and is_column(right)) or (is_row(left) and is_row(right)):
+            return self.side_by_side(left, right, {"dot": 0 if node.text == r"\cdot" else 1, "entries": 1})
+        return self.dims.multiply(left, right)
+
+    def _frac(self, node: Node) -> Term:
+        top, bottom = map(self, node.args)
+        if not bottom.is_scalar:
+            if is_matrix(bottom):
+                raise Misfit("cannot divide by a matrix")
+            self.choices.penalty += 2
+            if not top.is_scalar:
+                self.dims.match(top, bottom, "divide")
+        return t.over(top, bottom)
+
+    def _binom(self, node: Node) -> Term:
+        n, k = (calls.counted(self(part)) for part in node.args)
+        return t.over(t.apply("factorial", n), t.times(t.apply("factorial", k), t.apply("factorial", t.minus(n, k))))
+
+    def _power(self, node: Node) -> Term:
+        base, exponent = bare(node.args[0]), bare(node.args[1])
+        if base == Node("symbol", "e") and ("e", 0) not in self.context.declarations and not self.definition(base):
+            if exponent != Node("number", "2") or not any(n.kind == "symbol" for n in self.nodes if n != base):
+                return calls.entrywise(self, "exp", self(exponent))
+        if base.kind == "norm" and base.text in ("2", "F") and exponent == Node("number", "2"):
+            return self.squared_norm(base)
+        term = self(base)
+        if not term.is_scalar and (whole := re.fullmatch(r"(-?)(\d)", latex(exponent))):
+            return self.matrix_power(term, int(whole[2]), inverse=bool(whole[1]))
+        power = self(exponent)
+        if is_matrix(term) and not self.guessed:
+            raise Unchecked(f"cannot work out the power {latex(exponent)} of a matrix")
+        if not (term.is_scalar and power.is_scalar):
+            raise Misfit(f"cannot raise {shape_name(term.shape)} to this power")
+        return t.power(term, power)
+
+    def matrix_power(self, term: Term, count: int, inverse: bool) -> Term:
+        if not is_matrix(term) and count == 2 and not inverse:  # PRML's (x - \mu)^2
+            return self.side_by_side(term, term, {"dot": 2, "entries": 2.5})
+        dim = self.dims.square(term, "an inverse" if inverse else "a power")
+        if inverse:
+            self.assume("the inverses exist")
+            term = Term("inverse", (term,), term.shape)
+        result = term if count else t.identity(dim)
+        for _ in range(count - 1):
+            result = t.matmul(result, term)
+        return result
+
+    def array(self, node: Node, what: str) -> Term:
+        """Something that only makes sense of a vector or a matrix."""
+        term = self(node)
+        if term.is_scalar and not any(not inner.is_scalar for inner in term.walk()):
+            if self.guessed:
+                raise Misfit(f"{what} of a scalar")
+            self.choices.penalty += 1
+        return term
+
+    def squared_norm(self, node: Node) -> Term:
+        term = self(node.args[0])
+        self.choices.penalty += 2.5 * term.is_scalar
+        if is_matrix(term) and node.text != "F":
+            self.choices.penalty += 1
+            self.unknown_functions.add("the norm of a matrix")  # it may be the spectral one
+        return t.total(t.power(term, 2))
+
+    def _norm(self, node: Node) -> Term:
+        if node.text in ("2", "F"):
+            return t.power(self.squared_norm(node), "1/2")
+        term = as_column(self.array(node.args[0], "a norm"))
+        if is_matrix(term) or node.text not in ("1", r"\infty"):
+            raise Unchecked(f"cannot work out the norm with subscript {node.text} here")
+        sizes, i = t.apply("abs", term), Index("i", term.shape[0])
+        return t.total(sizes) if node.text == "1" else Term("largest", (t.entry(sizes, i, Index("", ONE)),), data=i)
+
+    def _postfix(self, node: Node) -> Term:
+        inner = bare(node.args[0])
+        if node.text == r"\%":
+            return t.over(self(inner), t.number(100))
+        if node.text == "!":
+            return t.apply("factorial", calls.counted(self(inner)))
+        if node.text == "'":
+            return calculus.primed(self, node)
+        if (
+            inner.kind == "group"
+            and len(inner.args) > 1
+            and self.choices.choose(("list", inner), {True: 0, False: 0.5})
+        ):
+            return self(inner)  # (1, 2)^T is a column, and so is (1, 2)
+        return t.transpose(self.array(inner, "the transpose"))
+
+    def _subscript(self, node: Node) -> Term:
+        return self.part(self(node.args[0]), [self.position(index) for index in node.args[1:]])
+
+    def _group(self, node: Node) -> Term:
+        if node.text == r"\langle" and len(node.args) == 2:
+            left, right = (as_column(self.array(side, "an inner product")) for side in node.args)
+            self.dims.match(left, right, "take the inner product of")
+            return t.total(t.times(left, right)) if is_matrix(left) else self.dims.multiply(t.transpose(left), right)
+        if len(node.args) != 1 or node.text == r"\langle":
+            if node.text not in "([" or not node.args:
+                raise Unchecked(f"cannot read {latex(node)}")
+            column = self._matrix(Node("matrix", "", tuple(Node("group", "{", (entry,)) for entry in node.args)))
+            return column if self.choices.choose(("column", node), {True: 0, False: 0.5}) else t.transpose(column)
+        term = self(node.args[0])
+        if node.text == "|":
+            if is_matrix(term):
+                return calls.determinant(self, term)
+            self.choices.penalty += 0 if term.is_scalar else 1
+            return t.apply("abs", term) if term.is_scalar else t.power(t.total(t.power(term, 2)), "1/2")
+        return t.apply(node.text[2:], term) if node.text in (r"\lfloor", r"\lceil") else term
+
+    def _matrix(self, node: Node) -> Term:
+        if any(cell.kind == "dots" for row in node.args for cell in row.args):
+            return series.listed(self, node)
+        if len({len(row.args) for row in node.args}) > 1:
+            raise Unchecked("the rows of a matrix differ in length")
+        cells = tuple(self(cell) for row in node.args for cell in row.args)
+        if not all(cell.is_scalar for cell in cells):
+            if not self.guessed:
+                raise Unchecked("cannot work with a matrix of blocks")
+            raise Misfit("a matrix of blocks")
+        shape = (self.dims.of(str(len(node.args))), self.dims.of(str(len(node.args[0].args))))
+        return Term("stack", cells, shape) if len(cells) > 1 else cells[0]
+
+    def _relation(self, node: Node) -> Term:
+        left, right = node.args
+        if node.text not in _COMPARISONS:
+            raise Unchecked(f"cannot read the condition {latex(node)}")
+        earlier = [self(left)] if left.kind == "relation" else []
+        sides = [self(left.args[1] if earlier else left), self(right)]
+        if not all(side.is_scalar for side in sides):
+            raise Misfit("a condition compares numbers")
+        if sides[0].op == sides[1].op == "index":
+            self.align(sides[0], sides[1].data.dim)
+        elif node.text in ("=", r"\ne") and sides[0].op == "variable" and sides[0].data.domain == "real":
+            self.unknown_functions.add(f"the values of {latex(left)}")
+            sides[0].data.domain = "binary" if right.kind == "number" else "count"
+        ordered = sides[::-1] if node.text in (">", r"\ge") else sides
+        return t.times(*earlier, t.compare(_COMPARISONS[node.text], *ordered))
+
+    def _cases(self, node: Node) -> Term:
+        pairs = [(self(row.args[1]) if len(row.args) > 1 else t.number(1), self(row.args[0])) for row in node.args]
+        if not all(value.is_scalar for _, value in pairs):
+            raise Unchecked("cannot work with cases whose values are vectors")
+        return Term("cases", tuple(term for pair in pairs for term in pair))
+
+    def _function(self, node: Node) -> Term:
+        return calls.function(self, node)
+
+    def _call(self, node: Node) -> Term:
+        return calls.call(self, node)
+
+    def _big(self, node: Node) -> Term:
+        return series.big(self, node)
+
+    def _derivative(self, node: Node) -> Term:
+        return calculus.derivative(self, node)
+
+    def _at(self, node: Node) -> Term:
+        return calculus.evaluated(self, node)
+
+
+def is_zero(node: Node) -> bool:
+    node = bare(node.args[0] if node.kind == "neg" or node.text == r"\top" else node)
+    return node.kind == "number" and not node.text.strip("0.")
+
+
+def matched(head: Node, node: Node) -> dict[Node, Node] | None:
+    """What stands for each parameter of a definition's head, if the node has the head's form."""
+    if (head.kind, head.text, len(head.args)) != (node.kind, node.text, len(node.args)):
+        return None
+    if head.kind == "symbol" and head.bold != node.bold and head.bold and node.args:
+        return None
+    found: dict[Node, Node] = {}
+    for position, (pattern, value) in enumerate(zip(head.args, node.args, strict=True)):
+        if pattern.kind == value.kind == "given":
+            pattern, value = pattern.args[0], value.args[0]
+        is_parameter = pattern.kind == "symbol" and (head.kind == "symbol" or (head.kind == "call" and position > 0))
+        if is_parameter and value.kind not in ("given", "relation") and not pattern.text.startswith(r"\text"):
+            if head.kind == "call" and chance.is_probability(head_name(head)) and pattern.text != value.text:
+                return None  # p(x) and p(y) are different functions
+            found[pattern] = value
+        elif pattern.kind == "number" or (inner := matched(pattern, value)) is None:
+            if pattern != value:
+                return None
+        else:
+            found |= inner
+    return found

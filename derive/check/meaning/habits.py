@@ -1,0 +1,112 @@
+"""What authors usually mean by a letter that they have not declared. A less usual meaning has a higher cost."""
+
+from dataclasses import dataclass
+
+from derive.check.meaning.context import Context
+from derive.check.meaning.terms import Domain
+from derive.check.syntax.tree import Node, bare
+
+LAST_RESORT = 5  # a cost so high that the meaning is taken only when nothing else fits
+
+_VECTORS = {*"xywvuzabrqtgeh", r"\beta", r"\theta", r"\mu", r"\phi", r"\epsilon", r"\delta", r"\omega"}
+_EXAMPLES = {*"xwuv", r"\mu", r"\phi"}  # vectors even with an index
+_GREEK_MATRICES = {r"\Sigma", r"\Lambda", r"\Phi", r"\Omega", r"\Gamma", r"\Psi", r"\Theta"}
+_SCALAR_CAPITALS = set("NJLEZT")
+_POSITIVE = {r"\sigma", r"\lambda", r"\eta", r"\tau", r"\gamma"}
+_CONSTANTS = {*"abcdkmnpqtNKABCW", *_POSITIVE, r"\alpha", r"\beta", r"\mu", r"\theta", r"\rho", r"\Sigma", "w", "f"}
+
+
+def letter(name: str) -> str:
+    """A name without its accents and labels."""
+    return name.partition("_")[0].partition("^")[0].rpartition(" ")[2]
+
+
+def is_capital(name: str) -> bool:
+    plain = letter(name)
+    return plain in _GREEK_MATRICES or (len(plain) == 1 and plain.isupper())
+
+
+def operand(node: Node) -> Node | None:
+    """What a node treats as a vector or a matrix, if it does."""
+    inverse = node.kind == "power" and bare(node.args[1]) == Node("neg", "", (Node("number", "1"),))
+    if inverse and bare(node.args[0]).kind == "symbol" and is_capital(bare(node.args[0]).text):
+        return bare(node.args[0])
+    if node.kind == "norm" or node.text in (r"\top", r"\langle", "tr", "det", r"\odot", "diag"):
+        return bare(node.args[0])
+    return None
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one link is written."""
+
+    linear: bool  # it has transposes, norms, bold letters or declared matrices
+    bold: bool  # it sets vectors in bold, so a light letter is a scalar
+    operands: frozenset[tuple[str, int]]  # symbols that are themselves transposed, or inside a norm
+    capitals: int
+    primes_transpose: bool
+
+
+def style(nodes: list[Node], context: Context) -> Style:
+    symbols = [node for node in nodes if node.kind == "symbol"]
+    operands = [found for node in nodes if (found := operand(node))]
+    # X'X has a transpose. x'^T x and f' + g' do not.
+    leading = [factor for node in nodes if node.kind == "row" for factor in node.args[:-1] if factor.text == "'"]
+    primes = (
+        not any(node.text == r"\top" for node in nodes)
+        and any(node.text == "'" for node in nodes)
+        and (
+            any(node.bold or is_capital(node.text) for node in symbols) or (bool(leading) and context.primes_transpose)
+        )
+    )
+    operands += [bare(node.args[0]) for node in nodes if primes and node.text == "'"]
+    declared = [context.declarations.get((node.text, len(node.args))) for node in symbols]
+    bold = any(node.bold for node in symbols)
+    capitals = {node.text for node in symbols if is_capital(node.text) and not node.args}
+    linear = bool(operands) or bold or any(d and d.sizes and context.is_near(d) for d in declared)
+    linear = linear or bool(capitals & context.matrices and len(capitals) > 1) or r"\Sigma" in capitals
+    linear = linear or any(node.kind == "matrix" for node in nodes)
+    own = frozenset((node.text, len(node.args)) for node in operands if node.kind == "symbol")
+    return Style(linear, bold, own, len(capitals), primes)
+
+
+def ranks(node: Node, style: Style) -> dict[int, float]:
+    """The cost of reading a symbol as a scalar (0), a vector (1) and a matrix (2)."""
+    name, indices = letter(node.text), len(node.args)
+    marked = node.bold or (node.text, indices) in style.operands
+    if not style.linear and style.capitals > 1 and node.text in ("A", "B") and not indices:
+        return {2: 0, 0: 0.75}  # nothing else says so, but these are the usual names of matrices
+    if node.text.startswith(r"\text") or (not style.linear and not marked):
+        return {0: 0, 1: LAST_RESORT if indices else 2, 2: LAST_RESORT}
+    if is_capital(name):
+        if indices >= 2 and not marked:
+            return {0: 0, 1: 3, 2: 3}
+        if not marked and (name in _SCALAR_CAPITALS or (style.bold and name not in "ABXW") or indices):
+            return {0: 0, 1: 1.5, 2: 1}
+        if name == "Y" or (name == "X" and indices):
+            return {1: 0, 2: 0.5, 0: LAST_RESORT if marked else 1}
+        return {2: 0, 1: 1, 0: 1 if name in "KCMD" and not marked else LAST_RESORT}
+    if marked:
+        return {1: 0, 2: 2, 0: LAST_RESORT}
+    vector = not style.bold and (
+        name in _EXAMPLES and indices == 1 and node.args[0].text != "0" if indices else name in _VECTORS
+    )
+    return {1: 0, 0: 0.5, 2: LAST_RESORT} if vector else {0: 0, 1: 1, 2: LAST_RESORT}
+
+
+def domain(name: str, rank: int, context: Context) -> Domain:
+    plain = letter(name)
+    if plain in ("p", "q", r"\pi") or (name == r"\hat y" and "sigmoid" in context.far_cues and not rank):
+        return "probability" if not rank or plain == r"\pi" else "real"
+    if plain in _POSITIVE and not rank:
+        return "positive"
+    return "positive" if plain in ("N", "n") and not rank else "real"
+
+
+def randomness(name: str, outside: bool) -> dict[bool, float]:
+    """The cost of reading a symbol as random, and as fixed. `outside`: it also stands outside every expectation."""
+    if outside:
+        return {False: 0, True: 2}
+    if letter(name) in _CONSTANTS and not name.startswith(r"\hat"):
+        return {False: 0, True: 1}
+    return {True: 0, False: 2}

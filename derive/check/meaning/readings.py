@@ -1,0 +1,110 @@
+"""The readings of a link that fit, the most natural first."""
+
+import heapq
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from derive.check.meaning import terms as t
+from derive.check.meaning.elaborate import Elaborator, is_zero
+from derive.check.meaning.habits import LAST_RESORT, letter
+from derive.check.meaning.shapes import is_column, is_matrix, is_row, shape_name
+from derive.check.meaning.symbols import Choices, Setting
+from derive.check.meaning.terms import Misfit, Term
+from derive.check.syntax.tree import Node
+
+MOST_ATTEMPTS = 80
+SLACK = 2  # readings that cost more than the best by over this much do not count as fitting
+
+Equation = tuple[Node, Node]
+
+
+@dataclass
+class Reading:
+    left: Term
+    right: Term
+    premises: list[tuple[Term, Term]]
+    cost: float
+    symbols: Elaborator
+
+
+def _sides(e: Elaborator, equation: Equation) -> tuple[Term, Term]:
+    left, right = map(e, equation)
+    if not (is_zero(equation[0]) or is_zero(equation[1]) or "argmin" in (left.op, right.op)):
+        listed = any(side.kind == "group" and len(side.args) > 1 for side in equation)
+        if listed and is_row(left) != is_row(right) and is_column(left) != is_column(right):
+            right = t.transpose(right)
+        if not (e.dims.merge(left.shape[0], right.shape[0]) and e.dims.merge(left.shape[1], right.shape[1])):
+            raise Misfit(f"the left side is {shape_name(left.shape)}, but the right side is {shape_name(right.shape)}")
+    return left, right
+
+
+def _excuse(e: Elaborator) -> None:
+    """Make the unstated assumptions, of each symbol that they could be meant for."""
+    excuses = e.setting.excuses
+    for (name, _), tensor in e.tensors.items():
+        firm = any(d.firm for indices in range(3) if (d := e.context.declarations.get((name, indices))))
+        if firm or tensor.structure:
+            continue
+        plain, rank = letter(name), len(tensor.axes)
+        square = rank >= 2 and tensor.axes[-1].root is tensor.axes[-2].root
+        if "orthogonal" in excuses and rank == 2 and plain in ("U", "V", "Q", "P", "R", "W", "B", "u", "v", "q"):
+            tensor.structure = "orthogonal" if e.dims.merge(tensor.axes[0], tensor.axes[1]) else ""
+        elif "diagonal" in excuses and rank == 2 and plain in ("D", r"\Lambda", "S", "W", "R"):
+            tensor.structure = "diagonal" if e.dims.merge(tensor.axes[0], tensor.axes[1]) else ""
+        elif "symmetric" in excuses and square:
+            tensor.structure = "positive-definite"
+        elif "simplex" in excuses and rank and plain in ("y", "t", "p", "q", r"\pi", "z", "r", r"\gamma", r"\phi"):
+            tensor.structure, tensor.domain = "simplex", "probability"
+        elif "unit" in excuses and rank and plain in ("u", "v", "w", "e", "q", "b"):
+            tensor.structure = "unit"
+        elif "centred" in excuses and rank and plain in ("x", "X", "y", "e", r"\epsilon"):
+            tensor.structure = "centred"
+        elif excuses & {"binary", "sign"} and plain in ("y", "t") and name == plain and tensor.domain == "real":
+            tensor.domain = "binary" if "binary" in excuses else "sign"
+
+
+def _read(
+    link: Equation, premises: Sequence[Equation], setting: Setting, choices: Choices, nodes: list[Node]
+) -> Reading:
+    e = Elaborator(setting, choices, nodes, [*link, *(side for premise in premises for side in premise)])
+    left, right = _sides(e, link)
+    conditions = [_sides(e, premise) for premise in premises]
+    _excuse(e)
+    e.settle_sizes([left, right, *(side for condition in conditions for side in condition)])
+    if is_matrix(left) and not e.style.linear:
+        choices.penalty += 1
+    return Reading(left, right, conditions, choices.cost, e)
+
+
+def readings(link: Equation, premises: Sequence[Equation], setting: Setting) -> Iterator[Reading]:
+    """A cheapest-first search. If no reading fits, it raises the misfit of the most natural one."""
+    trees = [*link, *(side for premise in premises for side in premise), *(d.body for d in setting.definitions)]
+    nodes = [node for tree in trees for node in tree.walk()]
+    order = count()
+    queue: list[tuple[float, int, dict[Hashable, Any] | Reading]] = [(0, next(order), {})]
+    best, attempts, misfit = None, 0, None
+    while queue and (best is None or queue[0][0] <= best + SLACK):
+        cost, _, item = heapq.heappop(queue)
+        if isinstance(item, Reading):
+            if best is None and misfit and cost >= LAST_RESORT:
+                break
+            best = cost if best is None else best
+            yield item
+        elif (attempts := attempts + 1) <= MOST_ATTEMPTS:
+            choices = Choices(item)
+            try:
+                reading = _read(link, premises, setting, choices, nodes)
+                heapq.heappush(queue, (reading.cost, next(order), reading))
+            except Misfit as error:
+                misfit = misfit or error
+            fixed = dict(item)
+            for question, taken in choices.made.items():
+                if question not in item:
+                    for option, extra in choices.costs[question].items():
+                        if option != taken:
+                            heapq.heappush(queue, (cost + extra, next(order), fixed | {question: option}))
+                    fixed[question] = taken
+    if best is None and misfit:
+        raise misfit

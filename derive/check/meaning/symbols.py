@@ -1,0 +1,241 @@
+"""One reading of a link: the choices that it makes, and the tensors and indices that its symbols stand for."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from derive.check.meaning import habits
+from derive.check.meaning import terms as t
+from derive.check.meaning.context import Context, Declaration, Definition
+from derive.check.meaning.declarations import key
+from derive.check.meaning.shapes import Dims, size_name
+from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Tensor, Term
+from derive.check.syntax.tree import Node
+
+Option = TypeVar("Option")
+
+
+@dataclass
+class Choices:
+    """Follows the choices that are fixed, takes the cheapest option elsewhere, and records what else there was."""
+
+    fixed: Mapping[Hashable, Any]
+    made: dict[Hashable, Any] = field(default_factory=dict)
+    costs: dict[Hashable, Mapping[Any, float]] = field(default_factory=dict)
+    penalty: float = 0
+
+    def choose(self, question: Hashable, costs: Mapping[Option, float]) -> Option:
+        if question not in self.made:
+            taken = self.fixed.get(question)
+            self.made[question] = (
+                taken if question in self.fixed and taken in costs else min(costs, key=costs.__getitem__)
+            )
+            self.costs[question] = costs
+        chosen: Option = self.made[question]
+        return chosen
+
+    @property
+    def cost(self) -> float:
+        return self.penalty + sum(self.costs[question][option] for question, option in self.made.items())
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a link is read with."""
+
+    context: Context
+    definitions: tuple[Definition, ...] = ()
+    excuses: frozenset[str] = frozenset()  # unstated assumptions to make, named as in `context.cues`
+    rigid: bool = True
+
+
+class Symbols:
+    def __init__(self, setting: Setting, choices: Choices, nodes: list[Node], sides: list[Node]) -> None:
+        self.sides = sides
+        self.setting, self.context, self.choices = setting, setting.context, choices
+        self.nodes = nodes  # every node of the link, its premises and its definitions
+        self.style = habits.style(nodes, self.context)
+        self.dims = Dims(setting.rigid)
+        self.tensors: dict[tuple[str, int], Tensor] = {}
+        self.free: dict[str, Index] = {}
+        self.described: dict[str, tuple[Tensor, int]] = {}  # by the symbol as it is shown, with its count of indices
+        self.literals: list[tuple[Dim, int]] = []
+        self.assumed: list[str] = []
+        self.guessed = False  # some symbol's shape comes from habit, not from a declaration
+        self.unknown_functions: set[str] = set()
+        self.uses = {(node.text, len(node.args)) for node in nodes if node.kind == "symbol"}
+        ends = [end for node in nodes if node.kind == "range" for end in node.args[2:]]
+        declared = [d for use in sorted(self.uses) if (d := self.context.declarations.get(use))]
+        self.sizes = {n.text for end in ends for n in end.walk() if n.kind == "symbol" and not n.args}
+        self.sizes |= {
+            size for d in declared for size in (*(d.sizes or ()), *d.ranges) if size and not size.isdecimal()
+        }
+        self.sizes -= {node.args[0].text for node in nodes if node.kind == "range"}
+        self.index_letters = {
+            i.text
+            for n in nodes
+            if n.kind in ("symbol", "subscript")
+            for i in n.args[n.kind == "subscript" :]
+            if i.kind == "symbol"
+        }
+
+    def declaration(self, node: Node) -> Declaration | None:
+        """What is declared of the symbol itself or, for `x_i`, of the whole `x` whose entry it is."""
+        declarations = self.context.declarations
+        if own := declarations.get(key(node, alone=True)) or declarations.get(key(node)):
+            return own
+        for fewer in range(len(node.args) - 1, -1, -1):
+            whole, extra = declarations.get((node.text, fewer)), len(node.args) - fewer
+            if whole and whole.sizes is None:
+                return whole
+            if whole and whole.sizes and extra <= len(whole.sizes) and not node.bold:
+                marked = (node.text, len(node.args)) in self.style.operands
+                if extra < len(whole.sizes) or not (marked or (self.style.linear and not whole.firm)):
+                    ranges = (*(whole.ranges or [""] * fewer), *whole.sizes[:extra])
+                    return replace(whole, sizes=whole.sizes[extra:], ranges=ranges)
+                if not whole.firm:  # x_i is then one of several vectors like x, or an entry of it
+                    return replace(whole, sizes=None)
+        return None
+
+    def rank(self, node: Node, declared: Declaration | None) -> int:
+        costs = habits.ranks(node, self.style)
+        if declared and declared.sizes is not None:
+            stated = len(declared.sizes)
+            if declared.firm:
+                return stated
+            if self.context.is_near(declared):
+                costs = {rank: 0 if rank == stated else habits.LAST_RESORT for rank in costs}
+            elif costs[stated] < habits.LAST_RESORT or (stated == 2 and self.style.capitals > 1):
+                costs = {
+                    **{rank: cost + 0.25 for rank, cost in costs.items()},
+                    stated: 0 if self.style.linear or stated == 2 else 0.5,
+                }
+        self.guessed = self.guessed or not (declared and self.context.is_near(declared))
+        return self.choices.choose(
+            ("rank", node.text, node.bold, len(node.args), node.args[:1] == (Node("number", "0"),)), costs
+        )
+
+    def tensor(self, node: Node) -> Tensor:
+        declared = self.declaration(node)
+        rank, count = self.rank(node, declared), len(node.args)
+        name = node.text
+        if (
+            rank + count == 2
+            and count
+            and (name.upper(), 0) in self.uses
+            and len(name) == 1
+            and (
+                self.rank(
+                    Node("symbol", name.upper(), bold=self.style.bold), self.declaration(Node("symbol", name.upper()))
+                )
+                == 2
+            )
+        ):
+            name = name.upper()  # the examples x_i are the rows of X
+        if declared and (declared.sizes is not None and len(declared.sizes) != rank):
+            declared = None
+        sizes = declared.sizes if declared and declared.sizes is not None else ("",) * rank
+        ranges = declared.ranges if declared and len(declared.ranges) == count else ("",) * count
+        if declared and not self.context.is_near(declared):
+            sizes, ranges = ("",) * rank, ("",) * count
+        if (name, rank + count) not in self.tensors:
+            axes = tuple(map(self.dims.of, (*ranges, *sizes)))
+            self.tensors[name, rank + count] = self.new_tensor(name, axes, rank, declared)
+        tensor = self.tensors[name, rank + count]
+        for axis, size in zip(tensor.axes, (*ranges, *sizes), strict=True):
+            self.dims.merge(axis, self.dims.of(size), gently=True)
+        self.described.setdefault(node.text + "_i" * bool(count), (tensor, count))
+        return tensor
+
+    def new_tensor(self, name: str, axes: tuple[Dim, ...], rank: int, declared: Declaration | None) -> Tensor:
+        tensor = Tensor(name, axes, habits.domain(name, rank, self.context))
+        if declared and (self.context.is_near(declared) or declared.domain != "real"):
+            tensor.domain, tensor.structure = declared.domain or tensor.domain, declared.structure
+        if rank == 2 and not (declared and declared.firm) and habits.letter(name) == r"\Sigma":
+            tensor.structure = tensor.structure or "positive-definite"
+        if tensor.structure in ("symmetric", "positive-definite", "diagonal"):
+            if len(axes) < 2:
+                tensor.structure = ""
+            elif not self.dims.merge(axes[-2], axes[-1]):
+                raise Misfit(f"{name} is {tensor.structure}, so it must be square")
+        return tensor
+
+    def assume(self, note: str) -> None:
+        if note not in self.assumed:
+            self.assumed.append(note)
+
+    def index(self, name: str) -> Term:
+        return t.at(self.free.setdefault(name, Index(name, Dim())))
+
+    def align(self, position: Term, axis: Dim) -> None:
+        """An index runs along the axis that it indexes."""
+        if axis is ONE:
+            return
+        if position.op == "index":
+            self.dims.merge(position.data.dim, axis, gently=True)
+        elif position.op == "size":
+            self.dims.merge(position.data, axis, gently=True)
+        elif position.op == "number":
+            self.literals.append((axis, int(position.data)))
+
+    def part(self, term: Term, positions: list[Term]) -> Term:
+        """An entry of a vector or a matrix; with one index, a matrix's row."""
+        rows, columns = term.shape
+        axes = [axis for axis in term.shape if axis is not ONE]
+        if len(positions) > len(axes):
+            raise Misfit("there are more indices than the symbol has axes")
+        for position, axis in zip(positions, axes, strict=False):
+            self.align(position, axis)
+        if len(positions) < len(axes):
+            j = Index("j", columns)
+            return t.build(Term("entry", (term, positions[0], t.at(j))), j, Index("", ONE))
+        one = [t.number(1)]
+        return Term("entry", (term, *(one * (rows is ONE) + positions + one * (columns is ONE)))) if positions else term
+
+    def settle_sizes(self, terms: list[Term]) -> None:
+        """`w^T x = w_1 x_1 + w_2 x_2` shows that there are two entries, and `\\frac{1}{n} \\sum_i` that there are n."""
+        inside = [inner for term in terms for inner in term.walk()]
+        whole = {dim.root for term in inside for dim in term.shape}
+        whole |= {term.data.dim.root for term in inside if term.op in ("sum", "product") and len(term.args) == 1}
+        for dim in list(dict.fromkeys(axis.root for axis, _ in self.literals)):
+            used = {position for axis, position in self.literals if axis.root is dim}
+            firm = dim.name and any(d.firm and dim.name in (d.sizes or ()) for d in self.context.declarations.values())
+            if (
+                (
+                    dim in whole
+                    and dim.size is None
+                    and not firm
+                    and max(used) > 1
+                    and used >= set(range(1, max(used) + 1))
+                )
+                and max(used) <= 12
+                and self.choices.choose(("written out", max(used)), {True: 0, False: 0.5})
+            ):
+                dim.size = max(used)
+            if dim in whole and 0 in used and not firm and self.choices.choose("from zero", {False: 0, True: 0.25}):
+                dim.start = 0
+        self.name_sizes(inside)
+
+    def name_sizes(self, inside: list[Term]) -> None:
+        summed = [term.data.dim for term in inside if term.op in ("sum", "product")]
+        axes = [axis for tensor in self.tensors.values() for axis in tensor.axes]
+        unnamed = [dim for dim in dict.fromkeys(d.root for d in (*summed, *axes)) if not dim.name and dim.size is None]
+        for name, dim in list(self.dims.named.items()):
+            if unnamed and not any(dim.root is other.root for other in (*summed, *axes)):
+                usual = len(unnamed) - 1 if name in ("d", "D", "p") else 0
+                costs = {i: 0 if i == usual else 0.25 if summed else 1 for i in range(len(unnamed))}
+                guess = self.choices.choose(("size", name), costs)
+                self.dims.merge(dim, unnamed.pop(guess))
+                self.guessed = True
+        for dim, name in zip(unnamed, (c for c in "ndmkpq" if c not in self.dims.named), strict=False):
+            dim.name = name
+
+    def description(self) -> dict[str, str]:
+        """Each symbol's type, in the words of a `let` comment."""
+        described = {}
+        for name, (tensor, count) in self.described.items():
+            sizes = [size_name(axis) for axis in tensor.axes[count:]]
+            shape = ("", "vector ", "matrix ")[len(sizes)] + " x ".join(sizes)
+            domain = tensor.domain if tensor.domain != "real" or not sizes else ""
+            described[name] = " ".join(filter(None, (shape, domain, tensor.structure, "random" * bool(tensor.group))))
+        return described

@@ -1,0 +1,266 @@
+"""The parser's rules for operators that reach to their right: functions, sums and derivatives."""
+
+from typing import TYPE_CHECKING
+
+from derive.check.syntax import vocabulary as v
+from derive.check.syntax.cursor import split
+from derive.check.syntax.scripts import INDEX_LETTERS
+from derive.check.syntax.tokens import Token
+from derive.check.syntax.tree import Node, bare, free_names, joined, number, symbol
+from derive.check.verdicts import Unchecked
+
+if TYPE_CHECKING:
+    from derive.check.syntax.parser import Parser
+
+DOTS = Node("dots")
+_DIFFERENTIALS = (r"\partial", "d")
+
+
+def operation(p: "Parser", token: Token) -> Node:
+    """What begins with this command."""
+    name = token.text
+    if name == "arg" and p.sees("max", "min"):
+        name += p.take().text
+    if name in (r"\sum", r"\prod", "lim", "argmax", "argmin") or (name in ("max", "min") and p.sees("_")):
+        return _big(p, name)
+    if token.kind == "function":
+        return _function(p, name)
+    if name == r"\frac":
+        top, bottom = p.argument(), p.argument()
+        return _leibniz(p, top, bottom) or Node("frac", "", (p.read(top), p.read(bottom)))
+    if name == r"\binom":
+        return Node("binom", "", (p.read(p.argument()), p.read(p.argument())))
+    if name == r"\sqrt":
+        degree = p.read(p.enclosed()) if p.sees("[") else None
+        radicand = p.group() if p.sees("(") else p.read(p.argument())
+        if degree is None:
+            return Node("function", "sqrt", (radicand,))
+        return Node("power", "", (radicand, Node("frac", "", (number(1), degree))))
+    if name == r"\nabla" or (name == r"\partial" and p.sees("_")):
+        below, above = _scripts(p)
+        variables = [p.read(below) if below else DOTS] * _order(above)
+        return _differentiated(p, name, variables)
+    if name == r"\neg":
+        return Node("function", "not", (p.factor(),))
+    if name in (r"\dots", r"\vdots", r"\ddots", r"\infty"):
+        return symbol(name) if name == r"\infty" else DOTS
+    raise Unchecked(f"cannot read {name}")
+
+
+def _scripts(p: "Parser") -> tuple[list[Token], list[Token]]:
+    found: dict[str, list[Token]] = {"_": [], "^": []}
+    while p.sees("_", "^") and not found[p.peek().text]:
+        sign = p.take().text
+        found[sign] = p.argument()
+    return found["_"], found["^"]
+
+
+def _order(above: list[Token]) -> int:
+    text = "".join(token.text for token in above) or "1"
+    if text not in ("1", "2", "3"):
+        raise Unchecked(f"cannot read a derivative of order {text}")
+    return int(text)
+
+
+def _function(p: "Parser", name: str) -> Node:
+    below, above = _scripts(p)
+    if p.sees("(", "[", r"\{"):
+        arguments = p.arguments(p.enclosed())
+        if name in ("log", "ln") and p.sees("^") and len(arguments) == 1:
+            # Is log(x)^2 the square of a logarithm? log(1 - p)^{1 - y} is not.
+            inside = p.postfixed(Node("group", "(", arguments))
+            outside = inside.replaced(lambda n: _applied(p, name, arguments, below) if n.args is arguments else None)
+            return Node("either", "", (_applied(p, name, (inside,), below), outside))
+    else:
+        factors = [Node("neg", "", (p.factor(),)) if p.takes("-") else p.factor()]
+        while p.starts_factor() and not _starts_operator(p):
+            factors.append(p.factor())
+        arguments = (bare(joined("row", factors)),)
+    node = _applied(p, name, arguments, below)
+    if above and [token.text for token in above] == ["-", "1"] and name != "det":
+        raise Unchecked(f"cannot read the inverse of {name}")
+    return Node("power", "", (node, p.read(above))) if above else node
+
+
+def _applied(p: "Parser", name: str, arguments: tuple[Node, ...], below: list[Token]) -> Node:
+    if below and name == "log":
+        return Node("function", "log_", (*arguments, p.read(below)))
+    node = Node("function", name, arguments)
+    return p.lower(node, below) if below and name == "softmax" else node
+
+
+def _starts_operator(p: "Parser") -> bool:
+    token = p.peek()
+    derivative = token.text == r"\frac" and r"\partial" in (p.peek(1).text, p.peek(2).text)
+    return (
+        derivative or token.text == r"\nabla" or (token.kind == "function" and token.text not in ("exp", "Pr", "det"))
+    )
+
+
+def _ranges(p: "Parser", name: str, below: list[Token], above: list[Token]) -> list[Node]:
+    if name == "lim":
+        side = below[-2:] if below[-1:] and below[-1].text != "}" else below[-4:]
+        sign = "".join(token.text for token in side).strip("^{}") if side and side[0].text == "^" else ""
+        limit = p.read(below[: -len(side)] if sign in ("+", "-") else below)
+        if limit.kind != "relation" or limit.text != r"\to":
+            raise Unchecked("the limit does not say what tends to what")
+        return [Node("range", sign if sign in ("+", "-") else "", limit.args)]
+    parts = [p.read(part) for part in split(below, {",", ":", "\\\\"})] if below else []
+    ranges: list[Node] = []
+    for part in parts:
+        variable = part.args[0] if part.kind == "relation" else part
+        if variable.kind == "row" and name in (r"\sum", r"\prod"):  # \sum_{ij}
+            ranges += [Node("range", "", (letter,)) for letter in variable.args]
+        elif variable.kind != "symbol":
+            raise Unchecked(f"cannot read what {name} runs over")
+        elif any(limits.args[0] == variable for limits in ranges):
+            raise Unchecked(f"cannot read the condition under {name}")
+        elif part.kind == "relation" and part.text == "=" and above:
+            ranges = [
+                r._replace(args=(r.args[0], part.args[1], p.read(above))) if len(r.args) == 1 else r for r in ranges
+            ]
+            ranges.append(Node("range", "", (variable, part.args[1], p.read(above))))
+        elif part.kind == "relation" and not (part.text == "=" and part.args[1] == number(1)):
+            ranges.append(Node("range", "", (variable, part)))
+        else:
+            ranges.append(Node("range", "", (variable, number(1), p.read(above)) if above else (variable,)))
+    return ranges
+
+
+def _big(p: "Parser", name: str) -> Node:
+    ranges = _ranges(p, name, *_scripts(p))
+    if name not in (r"\sum", r"\prod"):
+        if not ranges:
+            raise Unchecked(f"{name} does not name its variable")
+        return Node("big", name, (p.sum(), *ranges))
+    terms = [p.signed()]
+    if not ranges:
+        terms[0], ranges = _implied_index(terms[0])
+    letters = {limits.args[0].text for limits in ranges}
+    while name == r"\sum" and p.sees("+", "-"):
+        start, term = p.at, p.signed()
+        if not free_names(term) & letters:
+            p.at = start
+            break
+        terms.append(term)
+    body = joined("add", terms)
+    whole = Node("big", name, (body, *ranges))
+    last = body.args[-1] if body.kind in ("row", "infix") else body
+    if name == r"\prod" and last.kind == "call" and last is not body and not free_names(last) & letters:
+        rest = joined("row", list(body.args[:-1]))  # the prior after a likelihood
+        return Node("either", "", (Node("row", "", (whole._replace(args=(rest, *ranges)), last)), whole))
+    return whole
+
+
+def _implied_index(body: Node) -> tuple[Node, list[Node]]:
+    """A bare sum runs over the first index in it. Statisticians also write `\\sum xy` with none at all."""
+    free = free_names(body) & INDEX_LETTERS
+    used = [i.text for node in body.walk() if node.kind == "symbol" for i in node.args if i.text in free]
+    if used:
+        return body, [Node("range", "", (symbol("i" if "i" in used else used[0]),))]
+    data = {symbol(letter) for letter in ("x", "y", "X", "Y", r"\hat y")}
+    indexed = body.replaced(lambda node: node._replace(args=(symbol("i"),)) if node in data else None)
+    if indexed == body:
+        raise Unchecked("the sum does not say what it runs over")
+    return indexed, [Node("range", "", (symbol("i"),))]
+
+
+def _leibniz(p: "Parser", top: list[Token], bottom: list[Token]) -> Node | None:
+    """A derivative that is written as a fraction."""
+    if not (top and len(bottom) > 1 and top[0].text == bottom[0].text and top[0].text in _DIFFERENTIALS):
+        return None
+    if top[0].text == "d" and not (bottom[1].kind == "letter" or bottom[1].text in {*v.ACCENTS, "{", "("}):
+        return None
+    above = p.inner(top[1:])
+    order = _order(_scripts(above)[1])
+    variables = [bare(p.read(part)) for part in split(bottom, {top[0].text})[1:] if part and part[0].text != "^"]
+    if not variables:  # \partial^2 x
+        variables = [bare(p.read(bottom[3:]))] * order
+    elif len(variables) < order and variables[0].kind == "power" and variables[0].args[1] == number(order):
+        variables = [bare(variables[0].args[0])] * order
+    if len(variables) != order:
+        raise Unchecked("the orders above and below the derivative differ")
+    if above.at < len(above.tokens):
+        return Node("derivative", r"\partial", (above.whole(), *variables))
+    return _differentiated(p, r"\partial", variables)
+
+
+def slashed_derivative(p: "Parser") -> Node | None:
+    """`\\partial f / \\partial x`, `dy/dx` or `d/dx`."""
+    if not p.sees(*_DIFFERENTIALS):
+        return None
+    top, *rest = split(p.tokens[p.at : p.at + 40], {"/"})
+    if not rest or not rest[0] or rest[0][0].text != top[0].text or len(split(top, {"+", "-", r"\cdot"})) > 1:
+        return None
+    start = p.at = p.at + len(top) + 1
+    p.take()
+    p.name()
+    return _leibniz(p, top, p.tokens[start : p.at])
+
+
+def _differentiated(p: "Parser", sign: str, variables: list[Node]) -> Node:
+    """The operator takes the rest of the term. In a product rule, or before f(x), it may take one factor."""
+
+    def of(body: Node) -> Node:
+        if body.kind == "postfix" and body.text == r"\top" and body.args[0].kind == "call":
+            return body._replace(args=(of(body.args[0]),))
+        return Node("derivative", sign, (body, *variables))
+
+    def narrow(node: Node) -> Node:
+        return node._replace(args=(narrow(node.args[0]), *node.args[1:])) if node.kind in ("row", "infix") else of(node)
+
+    body = p.signed()
+    first = body
+    while first.kind in ("row", "infix"):
+        first = first.args[0]
+    if first is body:
+        return of(body)
+    if any(node.kind == "derivative" for node in body.walk()) or first.kind == "postfix" == of(first).kind:
+        return Node("either", "", (narrow(body), of(body)))
+    if first.kind == "call" or (p.survey.derivatives > 1 and first.kind in ("group", "symbol", "function")):
+        return Node("either", "", (of(body), narrow(body)))
+    return of(body)
+
+
+def whole_sum(node: Node) -> Node:
+    """Authors often mean a leading derivative to cover a whole sum."""
+    first = node.args[0] if node.kind == "add" else node
+    if first is node or first.kind != "derivative" or first.args[0].kind in ("group", "symbol", "call"):
+        return node
+    letters = free_names(first.args[1])
+    rest = node.args[1:]
+    if any(n.kind == "derivative" for term in rest for n in term.walk()) or not letters & free_names(
+        joined("add", [*rest])
+    ):
+        return node
+    return Node("either", "", (node, first._replace(args=(joined("add", [first.args[0], *rest]), *first.args[1:]))))
+
+
+def slash(top: Node, bottom: Node) -> Node:
+    """`1/2\\sigma^2` is read both ways, as authors mean it both ways."""
+    whole = Node("frac", "", (top, bottom))
+    if bottom.kind != "row":
+        return whole
+    first = Node("row", "", (Node("frac", "", (top, bottom.args[0])), *bottom.args[1:]))
+    return Node("either", "", (first, whole) if top.kind == bottom.args[0].kind == "number" else (whole, first))
+
+
+def accented(accent: str, node: Node) -> Node:
+    if node.kind == "symbol":
+        return node._replace(text=f"{accent} {node.text}")
+    if accent == r"\bar":
+        return Node("function", "mean", (node,))
+    if node.kind in ("call", "power", "postfix"):
+        return node._replace(args=(accented(accent, node.args[0]), *node.args[1:]))
+    raise Unchecked(f"cannot read {accent} over a whole expression")
+
+
+def case(p: "Parser", cells: list[list[Token]]) -> Node:
+    """One row of `cases`: a value, and its condition unless that is "otherwise"."""
+    tokens = [token for cell in cells for token in (*cell, Token("sign", "&", 0, 0))]
+    marked = [t._replace(kind="sign", text="&") if t.kind == "text" else t for t in tokens]
+    words = " ".join(token.text for token in tokens if token.kind == "text")
+    parts = [part for part in split(marked, {"&", ",", ".", ";"}) if part]
+    if len(parts) != 2 and not (len(parts) == 1 and any(word in words for word in ("otherwise", "else", "o.w"))):
+        raise Unchecked("cannot read the condition of a case")
+    return Node("group", "{", tuple(map(p.read, parts)))

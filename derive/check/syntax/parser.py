@@ -1,0 +1,277 @@
+"""A recursive-descent parser for one side of a link.
+
+LaTeX's grammar depends on its context: a bar opens or closes, and a sum reaches as far as its index is used.
+That is why this is not a table-driven parser. Every token is used, or the side is refused.
+"""
+
+from derive.check.syntax import operators, scripts
+from derive.check.syntax import vocabulary as v
+from derive.check.syntax.cursor import END, Cursor, closing, split
+from derive.check.syntax.survey import Survey, surely_arguments
+from derive.check.syntax.tokens import DEEPEST, Token
+from derive.check.syntax.tree import Node, bare, joined, number
+from derive.check.verdicts import Unchecked
+
+_PRODUCTS = (r"\cdot", r"\times", "*", "/", r"\odot", r"\cap", r"\cup")
+_BARS = {"|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lVert": r"\rVert", r"\mid": r"\mid"}
+_STOPS = {"+", "-", ",", ";", r"\rvert", r"\rVert", *_PRODUCTS, *v.RELATIONS, *v.CLOSERS}
+_BRACKETED_OPERATORS = {"E", "P", "V", "I", "H", r"\mathbb{E}", r"\mathbb{P}", r"\mathbb{V}", r"\mathbb{I}"}
+_MATRICES = {"matrix", "bmatrix", "pmatrix", "Bmatrix", "vmatrix", "array", "smallmatrix"}
+
+
+class Parser(Cursor):
+    def __init__(self, tokens: list[Token], survey: Survey, depth: int = 0) -> None:
+        super().__init__(tokens)
+        self.survey = survey
+        self.depth = depth
+        self.bar = ""  # the bar that would close the innermost open one
+        self.terms: dict[tuple[int, str], tuple[Node, int]] = {}  # a sum looks one term ahead, and may give it back
+
+    def inner(self, tokens: list[Token]) -> "Parser":
+        return Parser(tokens, self.survey, self.depth + 1)
+
+    def read(self, tokens: list[Token]) -> Node:
+        return self.inner(tokens).whole()
+
+    def whole(self) -> Node:
+        node = self.relation()
+        if self.peek() is not END:
+            raise Unchecked(f"cannot read {self.peek().text}")
+        return node
+
+    def relation(self) -> Node:
+        node = self.sum()
+        while self.sees(*v.RELATIONS):
+            node = Node("relation", self.take().text, (node, self.sum()))
+        return node
+
+    def sum(self) -> Node:
+        terms = [self.signed()]
+        while self.sees("+", "-"):
+            terms.append(self.signed())
+        return operators.whole_sum(joined("add", terms))
+
+    def signed(self) -> Node:
+        negative = False
+        while self.sees("+", "-"):
+            negative ^= self.take().text == "-"
+        place = (self.at, self.bar)
+        if place not in self.terms:
+            self.terms[place] = (self.term(), self.at)
+        term, self.at = self.terms[place]
+        return Node("neg", "", (term,)) if negative else term
+
+    def term(self) -> Node:
+        node = self.row()
+        while self.sees(*_PRODUCTS):
+            sign = self.take().text
+            right = Node("neg", "", (self.row(),)) if self.takes("-") else self.row()
+            node = operators.slash(node, right) if sign == "/" else Node("infix", sign, (node, right))
+        return node
+
+    def starts_factor(self) -> bool:
+        token = self.peek()
+        if token.text == "|" and self.peek(1).text == "_" and not self.bar:
+            return False
+        return token.kind == "text" or not (token is END or token.text in _STOPS or token.text == self.bar)
+
+    def row(self) -> Node:
+        factors = [self.factor()]
+        while self.starts_factor():
+            factors.append(self.factor())
+            if factors[-1].kind == factors[-2].kind == "number":
+                raise Unchecked(f"the numbers {factors[-2].text} and {factors[-1].text} have no sign between them")
+        node = joined("row", [factor for factor in factors if factor != Node("group", "{")] or factors)
+        if self.sees("|", r"\rvert") and self.peek(1).text == "_" and not self.bar:
+            self.at += 2
+            return Node("at", "", (node, self.read(self.argument())))
+        return node
+
+    def factor(self) -> Node:
+        self.depth += 1
+        if self.depth > 2 * DEEPEST:
+            raise Unchecked(f"the expression nests more than {DEEPEST} deep")
+        node = self.postfixed(self.primary())
+        self.depth -= 1
+        return node
+
+    def primary(self) -> Node:
+        token = self.peek()
+        if token.kind in ("letter", "text") or token.text in v.ACCENTS:
+            return operators.slashed_derivative(self) or self.applied(self.name())
+        if token.text in v.BRACKETS:
+            return self.environment() if token.text == r"\begin" else self.group()
+        if token.text == r"\partial" and (derivative := operators.slashed_derivative(self)):
+            return derivative
+        self.take()
+        if token.kind == "number":
+            if token.text == "1" and (token.bold or self.sees(r"\{") or self.compares()):
+                return self.applied(Node("symbol", r"\mathbb{1}"))
+            return Node("number", token.text, bold=token.bold)
+        if token.text in _BARS:
+            return self.bars(token.text)
+        return operators.operation(self, token)
+
+    def compares(self) -> bool:
+        """Whether a bracket that holds a condition opens here, as after the 1 of an indicator."""
+        start = self.at + self.sees("_")
+        if self.peek(start - self.at).text not in ("[", "(", "{"):
+            return False
+        return any(token.text in v.RELATIONS for token in self.tokens[start : closing(self.tokens, start)])
+
+    def name(self) -> Node:
+        """A letter with its accents, labels and indices. Powers are left for `postfixed`."""
+        token = self.take()
+        if token.text in v.ACCENTS and token.kind == "sign":
+            node = operators.accented(token.text, bare(self.read(self.argument())))
+        else:
+            node = Node("symbol", scripts.spelling([token]), bold=token.bold)
+        raised: list[Token] = []
+        lowered: tuple[Node, ...] = ()
+        while node.kind == "symbol" and self.sees("_", "^", "'") and not self.takes_condition(node):
+            start, sign = self.at, self.take().text
+            script = [] if sign == "'" else self.argument()
+            if sign == "_" and (found := scripts.indices(script, self.survey.bound)):
+                lowered += tuple(map(self.read, found))
+            elif sign == "^" and scripts.raised_index(script, self.survey.bound) and node.text != "e":
+                inside = script[1:-1] or script
+                node = node._replace(
+                    args=(*node.args, *map(self.read, scripts.indices(inside, self.survey.bound) or ()))
+                )
+            elif sign == "_" or (sign == "^" and scripts.raised_label(script)):
+                node = node._replace(text=f"{node.text}{sign}{{{scripts.spelling(script)}}}")
+            else:
+                raised += self.tokens[start : self.at]
+        node = node._replace(args=node.args + lowered)
+        return self.inner(raised).postfixed(node) if raised else node
+
+    def takes_condition(self, node: Node) -> bool:
+        return node.text in (r"\mathbb{1}", r"\mathbb{I}", "I") and self.compares()
+
+    def applied(self, node: Node) -> Node:
+        """A name with its arguments, if the bracket after it holds arguments and not a factor."""
+        name = node.args[0] if node.kind in ("power", "postfix") else node
+        while name.kind == "postfix" and name.text == "'":
+            name = name.args[0]
+        if name.kind != "symbol" or node.text == r"\top":
+            return node
+        letter = name.text.partition("_")[0]
+        if self.takes_condition(name) or (name.text == r"\mathbb{1}" and self.sees(r"\{")):
+            self.takes("_")
+            return Node("function", "indicator", (bare(self.read(self.enclosed())),))
+        if letter in (r"\mathbb{E}", r"\mathbb{V}") and not self.sees("(", "[", r"\{") and self.starts_factor():
+            return node.replaced(lambda n: Node("call", "", (name, self.row())) if n is name else None)
+        if not self.sees("(") and not (
+            self.sees("[", r"\{") and (letter in _BRACKETED_OPERATORS or letter[1:5] == "text")
+        ):
+            return node
+        inside = self.tokens[self.at + 1 : closing(self.tokens, self.at)]
+        known = letter in self.survey.functions or letter.startswith((r"\text", r"\mathbb", r"\mathcal"))
+        known = known or (letter in ("E", "P") and not self.sees("(")) or (letter == "E" and not name.args)
+        if not (known or surely_arguments(inside)) or (node.kind == "power" and not known):
+            return node
+        arguments = self.arguments(self.enclosed())
+        if node.kind == "power":
+            return node._replace(args=(Node("call", "", (name, *arguments)), node.args[1]))
+        return Node("call", "", (node, *arguments))
+
+    def arguments(self, tokens: list[Token]) -> tuple[Node, ...]:
+        """What stands between commas. After a lone bar or a semicolon, each is marked as `given`."""
+        bars = {text for text in ("|", r"\|", r"\mid", r"\lvert", r"\rvert") if len(split(tokens, {text})) == 2}
+        bars -= {r"\lvert", r"\rvert"} if {r"\lvert", r"\rvert"} <= bars else set()
+        first, *rest = split(tokens, {";", *bars})
+        given = [Node("given", "", (self.read(part),)) for later in rest for part in split(later, {","})]
+        return (*map(self.read, split(first, {","})), *given)
+
+    def group(self) -> Node:
+        opening = self.peek().text
+        inside = self.enclosed()
+        if v.BRACKETS[opening] != self.tokens[self.at - 1].text:
+            raise Unchecked(f"the bracket {opening} is closed by {self.tokens[self.at - 1].text}")
+        if opening == "{" and len(parts := split(inside, {r"\over", r"\choose"})) == 2:
+            kind = "frac" if any(token.text == r"\over" for token in inside) else "binom"
+            return Node(kind, "", tuple(map(self.read, parts)))
+        if opening == "{" and not inside:
+            return Node("group", "{")
+        node = Node(
+            "group", opening, tuple(map(self.read, split(inside, {",", ";", *["|"] * (opening == r"\langle")})))
+        )
+        only = node.args[0]
+        return (
+            only if len(node.args) == 1 and (only.kind == "matrix" or (opening, only.kind) == ("{", "symbol")) else node
+        )
+
+    def bars(self, opening: str) -> Node:
+        outer, self.bar = self.bar, _BARS[opening]
+        inside = self.sum()
+        if not self.takes(self.bar, *{r"\rVert": [r"\|"], r"\|": [r"\rVert"], "|": [r"\rvert"]}.get(self.bar, [])):
+            raise Unchecked(f"the bar {opening} is not closed")
+        self.bar = outer
+        if opening not in (r"\|", r"\lVert"):
+            return Node("group", "|", (inside,))
+        raised, order = [], "2"
+        while self.sees("_", "^"):
+            start = self.at
+            if self.take().text == "_":
+                order = "".join(token.text for token in self.argument())
+            else:
+                self.argument()
+                raised += self.tokens[start : self.at]
+        return self.inner(raised).postfixed(Node("norm", order, (inside,)))
+
+    def environment(self) -> Node:
+        name = self.peek().kind
+        rows = [split(row, {"&"}) for row in split(self.enclosed(), {"\\\\"}) if row]
+        if name.endswith("cases"):
+            return Node("cases", "", tuple(operators.case(self, row) for row in rows))
+        if name not in _MATRICES or not rows:
+            raise Unchecked(f"cannot read the environment {name}")
+        matrix = Node("matrix", "", tuple(Node("group", "{", tuple(map(self.read, row))) for row in rows))
+        return Node("function", "det", (matrix,)) if name == "vmatrix" else matrix
+
+    def postfixed(self, node: Node) -> Node:
+        while self.sees("^", "_", "'", "!", r"\%"):
+            sign = self.take().text
+            if sign == "^":
+                node = self.raise_to(node, self.argument())
+            elif sign == "_":
+                node = self.lower(node, self.argument())
+            else:
+                node = Node("postfix", sign, (node,))
+        return node
+
+    def raise_to(self, node: Node, script: list[Token]) -> Node:
+        texts = [token.text for token in script]
+        if texts in (["T"], [r"\top"]):
+            return Node("postfix", r"\top", (node,))
+        if texts in (["-", "T"], ["-", r"\top"]):
+            return Node("postfix", r"\top", (Node("power", "", (node, Node("neg", "", (number(1),)))),))
+        if set(texts) == {"'"}:
+            return self.inner(script).postfixed(node)
+        if len(texts) > 1 and texts[-1] in ("T", r"\top") and (texts[-2] in (")", "*") or texts[-1] != "T"):
+            named = self.inner([END._replace(kind="letter", text="x"), *self._braced(script[:-1])]).factor()
+            if node.kind == named.kind == "symbol":  # x^{(i)T}
+                node = node._replace(text=node.text + named.text[1:], args=named.args + node.args)
+                return Node("postfix", r"\top", (node,))
+        return Node("power", "", (node, self.read(script)))
+
+    def _braced(self, script: list[Token]) -> list[Token]:
+        caret, opening, close = (END._replace(kind="sign", text=text) for text in "^{}")
+        return [caret, opening, *script, close]
+
+    def lower(self, node: Node, script: list[Token]) -> Node:
+        if [token.text for token in script] == ["+"]:
+            return Node("function", "relu", (node,))
+        found = scripts.indices(script, self.survey.bound)
+        if found is None:
+            raise Unchecked(f"cannot read the subscript {scripts.spelling(script)}")
+        if node.kind == "symbol":
+            return node._replace(args=(*node.args, *map(self.read, found)))
+        return Node("subscript", "", (node, *map(self.read, found)))
+
+
+def parse(tokens: list[Token], survey: Survey) -> Node:
+    try:
+        return Parser(tokens, survey).whole()
+    except RecursionError:
+        raise Unchecked(f"the expression nests more than {DEEPEST} deep") from None

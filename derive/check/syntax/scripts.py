@@ -1,0 +1,58 @@
+"""Tells an index from a label or a power: `x_i` and `x^{(i)}`, but `\\beta_{\\text{ridge}}` and `x^2`."""
+
+from derive.check.syntax.cursor import split
+from derive.check.syntax.tokens import Token
+
+INDEX_LETTERS = {*"ijklmnctdpqrs", *"NKMDTJ", r"\ell"}
+_NOT_INDICES = {"min", "std", "mis", "lin", "irr", "cls", "ind", "tr", "ls", "ml", "ML", "KL", "MM", "in"}
+
+
+def spelling(tokens: list[Token]) -> str:
+    """The tokens as LaTeX that does not depend on how they were spaced or set in type."""
+    texts = [rf"\text{{{t.text.strip()}}}" if t.kind in ("text", "function") else t.text for t in tokens]
+    return "".join(text + " " * (text[0] == "\\" and text[-1].isalpha()) for text in texts).strip()
+
+
+def indices(tokens: list[Token], bound: set[str]) -> list[list[Token]] | None:
+    """The indices in a subscript, or None if it is a label. `bound` holds the letters that sums run over."""
+    texts = [token.text for token in tokens]
+    if not tokens or any(token.kind in ("text", "function") or token.bold for token in tokens):
+        return None
+    if texts[0] == "(" and texts[-1] == ")":
+        return indices(tokens[1:-1], bound)
+    letters = [token.text for token in tokens if token.kind == "letter"]
+    signs = {token.text for token in tokens if token.kind == "sign"}
+    if not set(letters) <= INDEX_LETTERS | bound or not signs <= {",", "+", "-", "'", "_"} or texts[0] in "+-":
+        return None
+    if "," in signs:
+        return split(tokens, {","})
+    if signs - {"'"} or len(letters) == len(tokens) == 1:
+        return [tokens]
+    if "".join(texts) in _NOT_INDICES or len(letters) > 3:
+        return None
+    if len(tokens) == 1 and len(texts[0]) == 2 and "0" not in texts[0]:  # a_{12}
+        return [[tokens[0]._replace(text=digit)] for digit in texts[0]]
+    parts: list[list[Token]] = []
+    for token in tokens:
+        if token.text == "'":
+            parts[-1].append(token)
+        else:
+            parts.append([token])
+    return parts
+
+
+def raised_index(tokens: list[Token], bound: set[str]) -> bool:
+    """Whether a superscript numbers an example, a layer or an iteration."""
+    texts = [token.text for token in tokens]
+    if len(texts) > 2 and texts[0] + texts[-1] in ("()", "[]"):
+        return indices(tokens[1:-1], bound) is not None
+    return texts in (["i"], ["j"])
+
+
+def raised_label(tokens: list[Token]) -> bool:
+    """Whether a superscript is part of the name, as in `w^*` and `w^{\\text{new}}`."""
+    texts = [token.text for token in tokens if token.text not in ("(", ")")]
+    word = "".join(texts)
+    return word in ("*", "+", "-", "new", "old", "ML", "LS", "opt", r"\dagger") or (
+        len(texts) == 1 and any(token.kind in ("text", "function") for token in tokens)
+    )

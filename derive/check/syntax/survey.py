@@ -1,0 +1,92 @@
+"""A first look at a whole chain, to settle what one side alone cannot: is `p(1 - p)` a product or a call?"""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field
+
+from derive.check.syntax.cursor import Cursor, closing, split
+from derive.check.syntax.tokens import Token
+from derive.check.verdicts import Unchecked
+
+USUAL_FUNCTIONS = {"f", "g", "h", "F", "J", "L", r"\ell", r"\sigma", r"\phi", r"\psi", r"\Gamma", r"\mathcal{L}"}
+_SEPARATORS = {",", ";", "|", r"\mid", "=", r"\cap", r"\cup", r"\|"}
+
+
+@dataclass
+class Survey:
+    functions: set[str] = field(default_factory=set)  # letters that are applied, whatever their argument
+    bound: set[str] = field(default_factory=set)  # letters that a sum or a product runs over
+    derivatives: int = 0
+
+
+def surely_arguments(inside: list[Token]) -> bool:
+    """Nobody brackets one letter in a product, nor puts a comma or a lone bar in one."""
+    outer = _outer(inside)
+    if not outer:
+        return False
+    if (outer.count("|") + outer.count(r"\|")) % 2 or set(outer) & (_SEPARATORS - {"|", r"\|"}):
+        return True
+    letters = [token for token in inside if token.kind in ("letter", "text")]
+    plain = not set(outer) & {"+", "-", r"\frac", "/", r"\cdot"} and inside[0].kind != "number"
+    return plain and bool(letters) and _operands(inside) == 1
+
+
+def _outer(tokens: list[Token]) -> list[str]:
+    cursor, texts = Cursor(tokens), []
+    while cursor.at < len(tokens):
+        if cursor.sees("(", "[", "{", r"\langle"):
+            texts.append("()")
+            cursor.enclosed()
+        else:
+            texts.append(cursor.take().text)
+    return texts
+
+
+def _operands(tokens: list[Token]) -> int:
+    """How many things are multiplied. A power counts as a second one."""
+    cursor, count = Cursor(tokens), 0
+    while cursor.at < len(cursor.tokens):
+        if cursor.takes("_"):
+            cursor.argument()
+        elif cursor.takes("^"):
+            count += [token.text for token in cursor.argument()][:1] not in (["("], ["*"], ["["], ["i"])
+        elif cursor.sees("("):
+            cursor.enclosed()
+            count += 1
+        else:
+            count += cursor.take().kind != "sign"
+    return count
+
+
+def _after_scripts(tokens: list[Token], i: int) -> int:
+    i += 1
+    while i < len(tokens) - 1 and tokens[i].text in ("_", "^", "'"):
+        i = i + 1 if tokens[i].text == "'" else closing(tokens, i + 1) + 1
+    return i
+
+
+def survey(sides: Iterable[list[Token]], defined: Container[str]) -> Survey:
+    """`defined` holds the letters that the notes have defined as functions."""
+    found, alone = Survey(), set()
+    for tokens in sides:
+        try:
+            for i, token in enumerate(tokens):
+                if token.text in (r"\sum", r"\prod") and tokens[i + 1 : i + 2] and tokens[i + 1].text == "_":
+                    under = Cursor(tokens[i + 2 : i + 40]).argument()
+                    found.bound |= {t.text for t in split(under, {"=", r"\in", r"\ne", ":"})[0] if t.kind == "letter"}
+                found.derivatives += token.text == r"\nabla" or (
+                    token.text == r"\frac" and any(t.text in (r"\partial", "d") for t in tokens[i + 1 : i + 3])
+                )
+                if token.kind == "letter" and not (i and tokens[i - 1].text in ("_", "^")):
+                    j = _after_scripts(tokens, i)
+                    if j >= len(tokens) or tokens[j].text != "(":
+                        alone.add(token.text)
+                    elif token.text in defined or token.text in USUAL_FUNCTIONS:
+                        found.functions.add(token.text)
+                    elif j == i + 1:
+                        found.functions |= (
+                            {token.text} if surely_arguments(tokens[j + 1 : closing(tokens, j)]) else set()
+                        )
+        except Unchecked:
+            continue  # the parser will name the fault, for this side alone
+    found.functions -= alone
+    return found

@@ -1,0 +1,256 @@
+"""LaTeX as a list of tokens, with everything that changes only its look taken out."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from derive.check.syntax import vocabulary as v
+from derive.check.verdicts import Unchecked
+
+DEEPEST = 50  # brackets inside brackets
+LONGEST = 50_000  # characters in a formula
+
+_LEXEME = re.compile(
+    r"\\\\\*?(?:\[[-\d.]+\s*[a-z]{2}\])?|\\[A-Za-z]+|\\.|[A-Za-z]+"
+    r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.\.\.|\.[0-9]+|<=>|:=|=:|<=|>=|=>|->|[^\s\u200b]",
+    re.DOTALL,
+)
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀⁿⁱ", "0123456789-Tni")
+_LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789ijkn")
+_COMBINING = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde"}
+_WORD = re.compile(r"[A-Za-z][a-z]*[aeiou][a-z]{2,}|[A-Za-z][a-z]+[aeiou][a-z]+")
+
+
+class Token(NamedTuple):
+    """`kind` is number, letter, function, text (a name, or prose), sign, or the name of an environment."""
+
+    kind: str
+    text: str
+    start: int  # in the formula
+    end: int
+    bold: bool = False
+
+
+def _lexemes(latex: str) -> list[Token]:
+    found: list[Token] = []
+    for match in _LEXEME.finditer(latex):
+        text, place = match[0], match.span()
+        if text[0].isascii():
+            found.append(Token("sign", "\\\\" if text.startswith("\\\\") else v.SPELLINGS.get(text, text), *place))
+            continue
+        for script, table in (("^", _RAISED), ("_", _LOWERED)):
+            if ord(text) in table:
+                joined = len(found) > 2 and found[-1].text == "}" and ord(latex[place[0] - 1]) in table
+                del found[len(found) - joined :]
+                signs = [text.translate(table), "}"] if joined else [script, "{", text.translate(table), "}"]
+                found += [Token("sign", sign, *place) for sign in signs]
+                break
+        else:
+            base, *marks = [text] if text in v.SPELLINGS else list(unicodedata.normalize("NFKD", text))
+            if text in _COMBINING and found:
+                found.insert(-1, Token("sign", _COMBINING[text], *place))
+                continue
+            found += [Token("sign", _COMBINING.get(mark, mark), *place) for mark in marks]
+            found.append(Token("sign", v.SPELLINGS.get(base, base), *place, "BOLD" in unicodedata.name(text, "")))
+    return found
+
+
+class _Normaliser:
+    def __init__(self, latex: str) -> None:
+        self.latex = latex
+        self.rest = _lexemes(latex)[::-1]
+        self.depth = 0
+        self.end = 0  # of the last argument that was read
+
+    def peek(self) -> str:
+        return self.rest[-1].text if self.rest else ""
+
+    def group(self, bold: bool, closed: bool = True) -> list[Token]:
+        """The tokens up to the closing brace."""
+        self.depth += 1
+        if self.depth > DEEPEST:
+            raise Unchecked(f"brackets nest more than {DEEPEST} deep")
+        tokens: list[Token] = []
+        while self.rest and not (closed and self.peek() == "}"):
+            if self.peek() in v.BOLD_SWITCHES:
+                self.rest.pop()
+                bold = True
+            else:
+                tokens += self.next(bold)
+        if closed and not self.rest:
+            raise Unchecked("a brace is not closed")
+        self.end = self.rest.pop().end if closed else len(self.latex)
+        self.depth -= 1
+        return tokens
+
+    def argument(self, bold: bool = False) -> list[Token]:
+        if not self.rest:
+            raise Unchecked("a command lacks its argument")
+        first = self.rest.pop()
+        if first.text == "{":
+            return self.group(bold)
+        if first.text.isalnum() and len(first.text) > 1:
+            self.rest.append(first._replace(text=first.text[1:], start=first.start + 1))
+            first = first._replace(text=first.text[0], end=first.start + 1)
+        self.rest += [first._replace(text="}"), first]
+        if first.text in v.ACCENTS | v.BOLD | v.ALPHABETS.keys():  # as in \mathbf\hat x
+            del self.rest[-2:]
+            self.rest.append(first)
+            return self.next(bold) + (self.next(bold) if first.text in v.ACCENTS and self.rest else [])
+        return self.group(bold)
+
+    def raw(self) -> str:
+        """An argument as it was typed."""
+        if self.peek() == "*":
+            self.rest.pop()
+        first = self.rest.pop() if self.rest else Token("sign", "", 0, 0)
+        depth, last = int(first.text == "{"), first
+        while depth and self.rest:
+            last = self.rest.pop()
+            depth += (last.text == "{") - (last.text == "}")
+        self.end = last.end
+        return self.latex[first.end : last.start] if first.text == "{" else first.text
+
+    def wrapped(self, token: Token, inside: list[Token]) -> list[Token]:
+        """Braces hold an expression together. They must not hide a relation, a lone bracket or an operator."""
+        depth = 0
+        for inner in inside:
+            depth += (inner.text in v.BRACKETS) - (inner.text in v.CLOSERS)
+            if depth < 0 or (not depth and token.text != "{" and inner.text in v.RELATIONS):
+                return inside
+        if depth or (len(inside) == 1 and inside[0].kind != "number" and inside[0].text not in ("-", "+", "*")):
+            return inside if depth else [inside[0]._replace(start=token.start, end=self.end)]
+        if inside and all(inner.kind == "function" for inner in inside):
+            return inside
+        return [token._replace(text="{"), *inside, Token("sign", "}", self.end - 1, self.end)]
+
+    def next(self, bold: bool) -> list[Token]:
+        token = self.rest.pop()
+        text = token.text
+        if text in v.LOOKS:
+            return []
+        if text in v.DROPPED:
+            self.raw()
+            return []
+        if text == "{":
+            return self.wrapped(token, self.group(bold))
+        if text in v.BOLD:
+            return self.wrapped(token, self.argument(bold=True))
+        if text in v.WRAPPERS:
+            return self.unwrap(token, bold)
+        if text in v.ALPHABETS:
+            letter = self.raw().strip()
+            return [Token("letter", f"{v.ALPHABETS[text]}{{{letter}}}", token.start, self.end)]
+        if text in v.UPRIGHT | v.TEXT | v.ASIDES:
+            return self.words(token, bold or text == r"\textbf")
+        if text in (r"\left", r"\right", r"\middle"):
+            return self.sized(token)
+        if text in (r"\begin", r"\end"):
+            name = self.raw().rstrip("*")
+            if text == r"\begin" and name in ("array", "alignat", "alignedat"):
+                self.raw()
+            return [Token(name, text, token.start, self.end)]
+        if text in (r"\overset", r"\stackrel", r"\underset"):
+            return self.stacked(token, bold)
+        if text == r"\not" and self.peek() == "=":
+            return [self.rest.pop()._replace(text=r"\ne")]
+        return _plain(token._replace(bold=bold or token.bold))
+
+    def unwrap(self, token: Token, bold: bool) -> list[Token]:
+        if token.text in (r"\textcolor", r"\colorbox"):
+            self.raw()
+        inside = self.argument(bold)
+        if token.text.endswith("brace") and self.peek() in ("_", "^"):
+            self.rest.pop()
+            if self.peek() in v.TEXT | v.UPRIGHT:
+                self.rest.pop()
+            self.raw()
+        return self.wrapped(token, inside)
+
+    def words(self, token: Token, bold: bool) -> list[Token]:
+        typed = self.raw()
+        name = re.sub(r"\\[,;! ]|[\s{}]", "", typed)
+        place = (token.start, self.end)
+        if name in v.FUNCTIONS:
+            return [Token("function", v.FUNCTIONS[name], *place)]
+        if (token.text in v.UPRIGHT and not re.fullmatch(r"[A-Za-z][\w.-]+", name)) or len(name) == 1 == len(typed):
+            inside = [t._replace(start=place[0], end=place[1], bold=bold or t.bold) for t in tokenise(typed)]
+            return self.wrapped(token, inside)
+        if token.text in v.ASIDES:
+            return [Token("sign", "\\\\", *place), Token("text", f" {typed} ", *place), Token("sign", "\\\\", *place)]
+        return [Token("text", typed, *place)] if name else []
+
+    def sized(self, token: Token) -> list[Token]:
+        """`\\left|` says which bar it is, and `\\left.` is no bracket at all."""
+        if not self.rest:
+            raise Unchecked(f"{token.text} lacks its bracket")
+        bracket = self.rest.pop()
+        sides = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert"), "<": (r"\langle",) * 2}
+        sides |= {">": (r"\rangle",) * 2, ".": ("", r"\right.")}
+        text = sides.get(bracket.text, (bracket.text,) * 2)[token.text == r"\right"]
+        text = r"\mid" if token.text == r"\middle" and bracket.text == "|" else text
+        return [Token("sign", text, token.start, bracket.end)] if text else []
+
+    def stacked(self, token: Token, bold: bool) -> list[Token]:
+        """A remark over a relation, or the variable under `min`."""
+        before = self.raw()
+        base = self.argument(bold)
+        if base and all(inner.kind == "function" for inner in base):
+            under = [inner._replace(start=token.start, end=self.end) for inner in tokenise(f"_{{{before}}}")]
+            return [*(inner._replace(start=token.start) for inner in base), *under]
+        if len(base) == 1 and base[0].text == "=" and re.search("def|Delta|triangle|!|set", before):
+            return [Token("sign", ":=", token.start, self.end)]
+        return self.wrapped(token, base)
+
+
+def _plain(token: Token) -> list[Token]:
+    text = token.text
+    if text[0].isdigit() or (text[0] == "." and text[1:].isdigit()):
+        return [token._replace(kind="number", text=re.sub(r"[^\d.]", "", text))]
+    if text.lstrip("\\") in v.FUNCTIONS:
+        return [token._replace(kind="function", text=v.FUNCTIONS[text.lstrip("\\")])]
+    if text in v.LETTERS or text.startswith(r"\mathbb"):
+        return [token._replace(kind="letter")]
+    if not (text.isascii() and text.isalpha()):
+        return [token]
+    if bare := re.search("log|exp|ln$", text):  # as in `ylogp`
+        cuts = [(0, bare.start()), bare.span(), (bare.end(), len(text))]
+        parts = [token._replace(text=text[a:b], start=token.start + a, end=token.start + b) for a, b in cuts if a < b]
+        if all(len(part.text) < 4 for part in parts):
+            return [plain for part in parts for plain in _plain(part)]
+    if text in v.ACRONYMS or _WORD.fullmatch(text) or text in ("if", "and", "for", "or"):
+        return [token._replace(kind="text")]
+    return [Token("letter", c, token.start + i, token.start + i + 1, token.bold) for i, c in enumerate(text)]
+
+
+def _bars_and_angles(tokens: list[Token]) -> list[Token]:
+    """`||w||` is a norm, though `|a||b|` is not; `<w, x>` is an inner product; `\\left\\{` may open cases."""
+    tidy: list[Token] = []
+    in_bars, angle, cases = False, False, 0
+    for i, token in enumerate(tokens):
+        last = tidy[-1] if tidy else Token("sign", "=", 0, 0)
+        if token.text == last.text == "|" and in_bars:
+            token, in_bars = tidy.pop()._replace(text=r"\|", end=token.end), False
+        elif token.text == last.text and token.text in (r"\lvert", r"\rvert") and last.end == token.start:
+            token = tidy.pop()._replace(text=token.text.replace("v", "V"), end=token.end)
+        elif token.text in ("|", ")", "=", "]"):
+            in_bars = token.text == "|" and not in_bars
+        elif token.text == "<" and re.match(r"[^<>=]*,[^<>=]*>", "".join(t.text for t in tokens[i + 1 : i + 40])):
+            token, angle = token._replace(text=r"\langle"), True
+        elif token.text == ">" and angle:
+            token, angle = token._replace(text=r"\rangle"), False
+        elif token.text == r"\begin" and last.text == r"\{":
+            token, cases = tidy.pop()._replace(kind="cases", text=r"\begin"), cases + 1
+        elif token.text == r"\right." or (cases and last.text == r"\end" and token.text == r"\}"):
+            continue
+        tidy.append(token)
+    return tidy
+
+
+def tokenise(latex: str) -> list[Token]:
+    if len(latex) > LONGEST:
+        raise Unchecked(f"the formula is over the limit of {LONGEST:,} characters")
+    try:
+        return _bars_and_angles(_Normaliser(latex).group(bold=False, closed=False))
+    except RecursionError:
+        raise Unchecked(f"commands nest more than {DEEPEST} deep") from None

@@ -1,0 +1,164 @@
+"""The many spellings of each sign, and the one that the parser knows."""
+
+from derive.notation import GREEK
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {spelling: usual for usual, spellings in table.items() for spelling in spellings.split()}
+
+
+LETTERS = {*GREEK, r"\ell", r"\iota", r"\upsilon", r"\Upsilon", r"\varsigma"}
+
+SPELLINGS = {character: command for command, character in GREEK.items()} | _spellings({
+    "=": r"\eq ＝",
+    ":=": r"\coloneqq \coloneq \triangleq \doteq \defeq ≔ ≜",
+    "=:": r"\eqqcolon",
+    r"\equiv": "≡",
+    r"\approx": r"≈ \simeq \approxeq \cong ≃",
+    r"\le": r"<= \leq \leqslant \leqq ≤ ⩽",
+    r"\ge": r">= \geq \geqslant \geqq ≥ ⩾",
+    "<": r"\lt",
+    ">": r"\gt",
+    r"\ne": r"\neq ≠",
+    r"\succeq": r"⪰ \succcurlyeq ≽",
+    r"\preceq": r"⪯ \preccurlyeq",
+    r"\succ": "≻",
+    r"\propto": r"∝ \varpropto",
+    r"\in": "∈",
+    r"\sim": "∼",
+    r"\to": r"\rightarrow \longrightarrow \mapsto → ->",
+    r"\gets": r"\leftarrow \longleftarrow ←",
+    r"\implies": r"\Rightarrow \Longrightarrow \therefore \iff \Leftrightarrow \Longleftrightarrow ⇒ ⟹ ⇔ ⟺ ∴ => <=>",
+    r"\perp": r"\bot ⊥ ⫫ \indep \Perp",
+    "-": "− –",
+    r"\cdot": r"· ⋅ ∙ \bullet \cdotp",
+    r"\times": "×",
+    "*": r"\ast \star ∗",
+    "/": r"\div ÷",
+    r"\odot": r"⊙ \circ ∘",
+    r"\dots": r"\ldots \cdots \dotsb \dotsc \dotsm ... … ⋯",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+    r"\binom": r"\dbinom \tbinom",
+    r"\|": r"\Vert ‖ ∥ \parallel",
+    "|": r"\vert",
+    r"\mid": "∣",
+    "[": r"\lbrack",
+    "]": r"\rbrack",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
+    r"\langle": "⟨ 〈",
+    r"\rangle": "⟩ 〉",
+    r"\top": r"\intercal ⊤",
+    "'": r"\prime ′ ’",
+    r"\sum": "∑",
+    r"\prod": "∏",
+    r"\partial": "∂",
+    r"\nabla": r"∇ \triangledown \bigtriangledown",
+    r"\infty": "∞",
+    r"\sqrt": "√",
+    r"\cap": r"∩ \wedge \land",
+    r"\cup": r"∪ \vee \lor",
+    r"\neg": r"¬ \lnot",
+    r"\ell": "ℓ",
+    r"\epsilon": r"\varepsilon ϵ",
+    r"\phi": r"\varphi ϕ",
+    r"\theta": r"\vartheta",
+    r"\rho": r"\varrho",
+    r"\hat": r"\widehat",
+    r"\bar": r"\overline",
+    r"\tilde": r"\widetilde",
+    r"\mathbb{R}": r"ℝ \R \Reals \reals",
+    r"\mathbb{E}": r"𝔼 \E",
+    r"\quad": r"\qquad \hfill",
+    "\\\\": r"\newline \cr",
+})  # fmt: skip
+
+# A function's name, whether it is typed as a command, in \operatorname, or bare.
+FUNCTIONS = _spellings({
+    "log": "log", "ln": "ln", "exp": "exp", "sin": "sin", "cos": "cos", "tan": "tan",
+    "tanh": "tanh", "sinh": "sinh", "cosh": "cosh",
+    "sign": "sign sgn", "abs": "abs", "relu": "relu ReLU Relu RELU",
+    "sigmoid": "sigmoid Sigmoid sigm expit logistic", "logit": "logit", "softplus": "softplus",
+    "softmax": "softmax Softmax", "det": "det", "tr": "tr Tr trace Trace", "diag": "diag Diag",
+    "Var": "Var var Variance", "Cov": "Cov cov", "Pr": "Pr Prob",
+    "max": "max", "min": "min", "arg": "arg", "argmax": "argmax", "argmin": "argmin", "lim": "lim",
+})  # fmt: skip
+
+# Runs of letters that are one name and not a product.
+ACRONYMS = {"MSE", "RSS", "SSE", "SST", "SSR", "TSS", "ESS", "MAE", "RMSE", "NLL", "TP", "TN", "FP", "FN", "TPR", "FPR"}
+ACRONYMS |= {"AUC", "ELBO", "BCE", "EPE", "MLE", "MAP", "OLS"}
+
+RELATIONS = {
+    *r"= := =: \equiv \approx \le \ge < > \ne \succeq \preceq \succ \prec \propto".split(),
+    *r"\in \sim \to \gets \perp \ll \gg \subset \subseteq \notin \gtrsim \lesssim".split(),
+}
+BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\lfloor": r"\rfloor"}
+BRACKETS |= {r"\lceil": r"\rceil", r"\begin": r"\end"}
+CLOSERS = set(BRACKETS.values())
+ACCENTS = {r"\hat", r"\bar", r"\tilde", r"\check", r"\dot", r"\breve"}
+
+BOLD = {
+    r"\mathbf",
+    r"\boldsymbol",
+    r"\bm",
+    r"\vec",
+    r"\pmb",
+    r"\bold",
+    r"\mathbfit",
+    r"\symbf",
+    r"\overrightarrow",
+    r"\underline",
+}
+BOLD_SWITCHES = {r"\bf", r"\boldmath"}
+ALPHABETS = _spellings({r"\mathbb": r"\mathbb \Bbb \mathds \mathbbm", r"\mathcal": r"\mathcal \mathscr \mathfrak \cal"})
+UPRIGHT = {r"\mathrm", r"\operatorname", r"\mathit", r"\mathsf", r"\mathtt", r"\rm", r"\sf"}
+TEXT = {
+    r"\text",
+    r"\textrm",
+    r"\textit",
+    r"\textbf",
+    r"\textsf",
+    r"\texttt",
+    r"\textnormal",
+    r"\textup",
+    r"\textsc",
+    r"\mbox",
+    r"\hbox",
+    r"\emph",
+}
+ASIDES = {r"\intertext", r"\shortintertext"}
+# What changes only the look: alone, with an argument to drop, and with an argument to keep.
+LOOKS = {
+    *r"\, \; \: \! \> ~ \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber \notag \qedhere".split(),
+    *r"\small \large \Large \LARGE \huge \Huge \normalsize \footnotesize \tiny \it \space \enspace \thinspace".split(),
+    *r"\hline \allowbreak \displaybreak \strut \checkmark \blacksquare \qed \square \Box \mathstrut \/".split(),
+    *(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")),
+    "\\ ",
+    "\\\n",
+}
+DROPPED = {
+    r"\label",
+    r"\tag",
+    r"\hspace",
+    r"\vspace",
+    r"\phantom",
+    r"\hphantom",
+    r"\vphantom",
+    r"\color",
+    r"\eqref",
+    r"\ref",
+    r"\footnote",
+}
+WRAPPERS = {
+    r"\boxed",
+    r"\cancel",
+    r"\bcancel",
+    r"\mathop",
+    r"\mathrel",
+    r"\mathbin",
+    r"\mathord",
+    r"\smash",
+    r"\lefteqn",
+    r"\substack",
+}
+WRAPPERS |= {r"\underbrace", r"\overbrace", r"\textcolor", r"\colorbox", r"\mathclap", r"\ensuremath"}

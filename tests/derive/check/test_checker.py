@@ -1,0 +1,104 @@
+"""The checker from end to end, on notes as people write them."""
+
+import pytest
+
+import chalkwork
+
+HOLDS = {"proved", "tested"}
+SHAPES = r"Let $X \in \mathbb{R}^{n \times d}$, $y \in \mathbb{R}^n$ and $w \in \mathbb{R}^d$. "
+
+
+def last(text):
+    return chalkwork.check_text(text).steps[-1].finding
+
+
+# Each has a true form and a slip, in that order, between « and ».
+PAIRS = [
+    r"$\frac{7}{2} - 1.5 \times 2 = «0.5¦0.6»$",
+    r"$2/3 \approx «0.67¦0.66»$",
+    r"$\log_2 5 \approx «2.322¦2.321»$",
+    r"If $w = (5, 12)$ then $\lVert w \rVert = «13¦17»$.",
+    r"$\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix} \begin{bmatrix} 1 \\ 1 \end{bmatrix} = \begin{bmatrix} 3 \\ «7¦6» \end{bmatrix}$",
+    r"$(a - b)^2 = a^2 «-¦+» 2ab + b^2$",
+    r"Let $g(t) = \frac{1}{1 + e^{-t}}$. Then $g'(t) = g(t)(1 «-¦+» g(t))$.",
+    r"$\sum_{k=1}^m (u_k - c)^2 = \sum_k u_k^2 - 2c \sum_k u_k + «m¦» c^2$",
+    r"$\frac{1}{n}(x_1 + \dots + x_n) = «\frac1n¦» \sum_i x_i$",
+    r"$(PQ)^\intercal = «Q^\intercal P^\intercal¦P^\intercal Q^\intercal»$",
+    r"$\frac{\partial}{\partial \mathbf{v}} \mathbf{v}^T \mathbf{M} \mathbf{v} = «(\mathbf{M} + \mathbf{M}^T)¦2 \mathbf{M}» \mathbf{v}$",
+    r"$(X'X)' = «X'X¦XX'»$",
+    SHAPES + r"$$\nabla_w \|Xw - y\|^2 = 2 «X^T¦X» (Xw - y)$$",
+    SHAPES + r"$$X^T X w + 3 w = X^T y \implies w = (X^T X «+¦-» 3I)^{-1} X^T y$$",
+    r"$$z = w^T x + b, \quad a = \sigma(z), \quad L = -y \log a - (1-y) \log(1-a)$$ $$\frac{\partial L}{\partial w} = «(a - y)¦(y - a)» x$$",
+    r"$$J(\theta) = \frac12 \sum_{i=1}^m (\theta^T x^{(i)} - y^{(i)})^2$$ $$\frac{\partial J(\theta)}{\partial \theta_j} = «¦2» \sum_i (\theta^T x^{(i)} - y^{(i)}) x^{(i)}_j$$",
+    r"$\frac{d}{d\sigma^2} \log \sigma = \frac{1}{«2¦»\sigma^2}$",
+    r"$\operatorname{Var}(aX + b) = «a^2¦a» \operatorname{Var}(X)$",
+    r"Let $X$ and $Y$ be independent. $\mathrm{Var}(X - Y) = \mathrm{Var}(X) «+¦-» \mathrm{Var}(Y)$",
+    r"$P(y \mid x) = \frac{P(x \mid y) «P(y)¦P(x)»}{«P(x)¦P(y)»}$",
+    r"$\arg\max_w -\frac12 \|Xw - y\|^2 + 7 = «\arg\min¦\arg\max»_w \|Xw - y\|^2$",
+    r"<!-- claim --> $\lim_{z \to \infty} \frac{1}{1 + e^{-z}} = «1¦0»$",
+    r"<!-- claim --> $a^2 + b^2 «\ge¦\le» 2ab$",
+    r"<!-- claim --> $e^{-(x - \mu)^2} \propto e^{-x^2 «+¦-» 2 \mu x}$",
+    r"<!-- assume --> $w^T u + b = 0$ <!-- claim --> $w^T (x - u) = w^T x «+¦-» b$",
+    r"$\newcommand{\norm}[1]{\lVert #1 \rVert}$ $\norm{u + v}^2 = \norm{u}^2 + «2¦» u^T v + \norm{v}^2$",
+]
+
+
+def variant(text, which):
+    first, *rest = text.split("«")
+    return first + "".join(part.split("»")[0].split("¦")[which] + part.split("»")[1] for part in rest)
+
+
+@pytest.mark.parametrize("text", PAIRS)
+def test_the_true_step_holds_and_the_slip_is_refuted(text):
+    assert last(variant(text, 0)).verdict in HOLDS
+    assert last(variant(text, 1)).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The model is $\hat y = X \beta$.",
+        r"Here $\bar x = 2$.",
+        r"Setting $2 X^T X w - 2 X^T y = 0$ gives the minimum.",
+        r"The weights satisfy $X^T X w = X^T y$.",
+        r"Minimise it subject to $y_i (w^T x_i + b) \ge 1$.",
+        r"Repeat $w = w - \eta g$.",
+        r"The loss is $L(w) = \|Xw - y\|^2$. We may use $L(w) = \frac12 \|Xw - y\|^2$ instead.",
+    ],
+)
+def test_definitions_and_conditions_are_given(text):
+    assert last(text).verdict == "given"
+
+
+def test_an_old_value_does_not_confirm_a_false_identity():
+    assert last(r"Take $z = 0$. In general $\sigma(-z) = \sigma(z)^2 + \frac14$.").verdict not in HOLDS
+
+
+def test_a_stationary_point_does_not_confirm_a_wrong_gradient():
+    text = SHAPES + r"Set $X^T (Xw - y) = 0$. $$\nabla_w \|Xw - y\|^2 = X^T (y - Xw)$$"
+    assert last(text).verdict == "refuted"
+
+
+def test_a_smaller_domain_is_named():
+    finding = last(r"<!-- let x: real --> $\log x^2 = 2 \log x$")
+    assert finding.verdict == "conditional"
+    assert "x > 0" in finding.reason
+
+
+def test_a_refutation_has_its_line_a_counterexample_and_a_repair():
+    steps = chalkwork.check_text("$$\n(a + b)^2\n= (a + b)(a + b) \\\\\n= a^2 + ab + b^2\n$$").steps
+    assert [(step.line, step.finding.verdict) for step in steps] == [(3, "proved"), (4, "refuted")]
+    a, b = (int(steps[1].finding.counterexample.values[name]) for name in "ab")
+    assert int(steps[1].finding.counterexample.left) == (a + b) ** 2
+    assert "2 a b" in steps[1].finding.repair
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["9^{9^{9}} = 1", "(10^9)! = 1", "(" * 500 + "1" + ")" * 500 + " = 1", "{" * 500 + "1" + "}" * 500 + " = 1",
+     r"\def\again{\again\again} \again = 1", r"\int_0^1 x \, dx = \frac12", r"\sum_{i=1}^{10^9} i = 1", "1" * 5000 + " = 1"],
+    ids=lambda formula: formula[:12],
+)  # fmt: skip
+def test_what_is_out_of_reach_is_unchecked_and_the_rest_is_checked(formula):
+    steps = chalkwork.check_text(f"${formula}$\n\n$1 + 1 = 3$").steps
+    assert [step.finding.verdict for step in steps] == ["unchecked", "refuted"]
