@@ -77,7 +77,9 @@ class Judge:
         """A trial that confirms the link; otherwise the one under the latest premise."""
         first = None
         for renamed, held in support.by_premises(link, self.premises, self.context):
-            trial = try_link(renamed, held, self.context)
+            trial = try_link(renamed, held, self.context, quick=not link.mark)
+            if trial.status in _GOOD and not link.mark:
+                trial = try_link(renamed, held, self.context)
             if trial.status in _GOOD:
                 return trial
             first = trial if first is None or first.support.premises == held.premises else first
@@ -172,6 +174,8 @@ class Judge:
 
     def refute(self, trial: Trial, sure: bool) -> Finding:
         """`sure`: the link is certainly meant as an identity, or as following from its premise."""
+        if trial.status == "fails" and trial.support.premises:
+            trial = try_link(trial.link, trial.support, self.context)  # it was only screened
         link = trial.link
         if trial.status not in ("fails", "misfit"):
             return findings.undecided(trial)

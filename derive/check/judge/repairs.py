@@ -10,7 +10,7 @@ from derive.check.meaning.context import Context
 from derive.check.meaning.elaborate import is_zero
 from derive.check.syntax.tree import Node, bare, free_names, joined, number, symbol
 
-MOST_EDITS = 150
+MOST_EDITS = 100
 _TWO = number(2)
 
 

@@ -88,7 +88,12 @@ def as_solved(link: Link, premise_names: set[str]) -> Link:
 def by_premises(link: Link, premises: Sequence[Equation], context: Context) -> Iterator[tuple[Link, Support]]:
     """The link with the latest related premise, then with each other one, then with all of them."""
     own = set(map(letter, names((link.left, link.right), _closure((link.left, link.right), context, "all"))))
-    related = [p for p in premises if own & set(map(letter, names(p, _closure(p, context, "all"))))][-MOST_PREMISES:]
+    related: list[Equation] = []
+    for premise in premises[-2 * MOST_PREMISES :]:
+        theirs = set(map(letter, names(premise, _closure(premise, context, "needed")))) - {*"ijknmNd"}
+        # A premise with several unknowns of its own can be met whatever the link's unknowns are.
+        if own & theirs and (len(theirs - own) <= 1 or link.mark or premise is premises[-1]):
+            related = [*related[1 - MOST_PREMISES :], premise]
     groups = [(premise,) for premise in reversed(related)]
     for group in [*groups, *([tuple(related[-2:])] * (len(related) > 2)), *([tuple(related)] * (len(related) > 1))]:
         trees = [side for premise in group for side in premise]

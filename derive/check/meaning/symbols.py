@@ -119,6 +119,8 @@ class Symbols:
         declared = self.declaration(node)
         rank, count = self.rank(node, declared), len(node.args)
         name = node.text
+        if count and rank and key(node, alone=True) in self.context.declarations:
+            name = key(node, alone=True)[0]  # W_1 and W_2 may differ in shape
         if (
             rank + count == 2
             and count
@@ -180,6 +182,8 @@ class Symbols:
 
     def part(self, term: Term, positions: list[Term]) -> Term:
         """An entry of a vector or a matrix; with one index, a matrix's row."""
+        if not positions:
+            return term
         rows, columns = term.shape
         axes = [axis for axis in term.shape if axis is not ONE]
         if len(positions) > len(axes):
@@ -190,7 +194,7 @@ class Symbols:
             j = Index("j", columns)
             return t.build(Term("entry", (term, positions[0], t.at(j))), j, Index("", ONE))
         one = [t.number(1)]
-        return Term("entry", (term, *(one * (rows is ONE) + positions + one * (columns is ONE)))) if positions else term
+        return Term("entry", (term, *(one * (rows is ONE) + positions + one * (columns is ONE))))
 
     def settle_sizes(self, terms: list[Term]) -> None:
         """`w^T x = w_1 x_1 + w_2 x_2` shows that there are two entries, and `\\frac{1}{n} \\sum_i` that there are n."""

@@ -262,7 +262,7 @@ class Parser(Cursor):
     def lower(self, node: Node, script: list[Token]) -> Node:
         if [token.text for token in script] == ["+"]:
             return Node("function", "relu", (node,))
-        found = scripts.indices(script, self.survey.bound)
+        found = scripts.indices(script, self.survey.bound | {*"abuv"})
         if found is None:
             raise Unchecked(f"cannot read the subscript {scripts.spelling(script)}")
         if node.kind == "symbol":

@@ -152,9 +152,21 @@ class _Normaliser:
             return [Token(name, text, token.start, self.end)]
         if text in (r"\overset", r"\stackrel", r"\underset"):
             return self.stacked(token, bold)
+        if text in v.PHYSICS:
+            return self.physics(token, bold)
         if text == r"\not" and self.peek() == "=":
             return [self.rest.pop()._replace(text=r"\ne")]
         return _plain(token._replace(bold=bold or token.bold))
+
+    def physics(self, token: Token, bold: bool) -> list[Token]:
+        """The commands of the physics package, which notes use without defining them."""
+        if self.peek() == "*":
+            self.rest.pop()
+        arguments = [self.argument(bold)]
+        if token.text.endswith("dv"):
+            arguments = [*arguments, self.argument(bold)] if self.peek() == "{" else [[], *arguments]
+        signs = [[Token("sign", s, token.start, self.end) for s in part.split()] for part in v.PHYSICS[token.text]]
+        return [inner for before, argument in zip(signs, [*arguments, []], strict=True) for inner in before + argument]
 
     def unwrap(self, token: Token, bold: bool) -> list[Token]:
         if token.text in (r"\textcolor", r"\colorbox"):

@@ -53,7 +53,7 @@ SPELLINGS = {character: command for command, character in GREEK.items()} | _spel
     r"\sum": "∑",
     r"\prod": "∏",
     r"\partial": "∂",
-    r"\nabla": r"∇ \triangledown \bigtriangledown",
+    r"\nabla": r"∇ \grad \triangledown \bigtriangledown",
     r"\infty": "∞",
     r"\sqrt": "√",
     r"\cap": r"∩ \wedge \land",
@@ -126,6 +126,8 @@ TEXT = {
     r"\hbox",
     r"\emph",
 }
+_DERIVATIVE = (r"\frac { \partial", r"} { \partial", "}")
+PHYSICS = {r"\norm": (r"\lVert", r"\rVert"), r"\abs": (r"\lvert", r"\rvert"), r"\pdv": _DERIVATIVE, r"\dv": _DERIVATIVE}
 ASIDES = {r"\intertext", r"\shortintertext"}
 # What changes only the look: alone, with an argument to drop, and with an argument to keep.
 LOOKS = {

@@ -13,7 +13,8 @@ from derive.check.tester.points import DISCRETE, Cell, Point
 from derive.check.tester.scalars import UNIT, ZERO, Dual, Number, Skip, noise, slope, total
 
 Premises = Sequence[tuple[Term, Term]]
-_STEPS = 40
+_STEPS = 25
+_MOST_RESIDUALS = 9  # for Newton's method, whose cost grows with their cube
 
 
 def _residuals(point: Point, premises: Premises) -> list[Number]:
@@ -71,6 +72,7 @@ def _newton(point: Point, premises: Premises, cells: list[Cell]) -> Point | None
         if _met(residuals):
             return point
         columns = [_column(point, premises, cell) for cell in cells]
+        point.survey.spend(len(residuals) * len(cells))
         rows = [list(row) for row in zip(*columns, strict=True)]
         point.survey.spend(len(rows) ** 2 * (len(rows) + len(cells)) // 8)
         error, scale = dot(residuals, residuals), max(dot(row, row) for row in rows)
@@ -130,8 +132,9 @@ def _meet_last(point: Point, premises: Premises, only: Sequence[Tensor]) -> Poin
             return moved
         fallback = fallback or moved
     cells = _cells(point, [tensor for tensor in unknowns if tensor.domain not in DISCRETE])
-    found = fallback or (_newton(point, premises, cells) if cells else None)
+    found = fallback or (_newton(point, premises, cells) if cells and len(residuals) <= _MOST_RESIDUALS else None)
     if found is None:
+        survey.unmet += 1
         raise Skip("the premises could not be met")
     return found
 

@@ -23,6 +23,7 @@ class Survey:
         self.events: dict[str, Dim] = {}
         self.joint = Tensor("P", domain="positive")  # weights of the joint table of the events
         self.work = 0
+        self.unmet = 0  # points at which the premises could not be met
         for term in (*sides, *(side for premise in premises for side in premise)):
             self._visit(term)
             for index in self.free[term]:

@@ -19,6 +19,7 @@ from derive.check.verdicts import Counterexample, Unchecked
 
 RELATIONS = ("=", "!=", "approx", "propto", "constant", *ORDERS)
 _ENOUGH = 3
+_QUICK_WORK = 25_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ def attempt(
     link = Link(left, relation, right, premises, distinct, rounded, varying)
     try:
         with gmpy2.context(precision=BITS):
-            return _run(link, Survey((left, right), premises), quick)
+            survey = Survey((left, right), premises)
+            survey.work = MAX_WORK - _QUICK_WORK if quick else 0
+            return _run(link, survey, quick)
     except RecursionError:
         raise Unchecked("the formula is nested too deeply") from None
 
@@ -85,6 +88,8 @@ def _run(link: Link, survey: Survey, quick: bool) -> Outcome:
         telling = [found for found in usable if found.point.style not in WHOLE]
         enough = len(telling) >= needed or len(usable) >= 4 * needed
         if enough and (count >= len(planned) or (count >= 5 and survey.work > MAX_WORK // 2)):
+            break
+        if not usable and (survey.unmet >= 3 or (quick and count >= 8)):
             break
         try:
             found = search.sample(link, point)
