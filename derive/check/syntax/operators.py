@@ -66,7 +66,7 @@ def _function(p: "Parser", name: str) -> Node:
     below, above = _scripts(p)
     if p.sees("(", "[", r"\{"):
         arguments = p.arguments(p.enclosed())
-        if name in ("log", "ln") and p.sees("^") and len(arguments) == 1:
+        if name in ("log", "ln") and p.sees("^") and not above and len(arguments) == 1:
             # Is log(x)^2 the square of a logarithm? log(1 - p)^{1 - y} is not.
             inside = p.postfixed(Node("group", "(", arguments))
             outside = inside.replaced(lambda n: _applied(p, name, arguments, below) if n.args is arguments else None)
@@ -86,6 +86,8 @@ def _applied(p: "Parser", name: str, arguments: tuple[Node, ...], below: list[To
     if below and name == "log":
         return Node("function", "log_", (*arguments, p.read(below)))
     node = Node("function", name, arguments)
+    if below and name not in ("softmax", "Pr", "Var", "Cov"):  # on the last three, it only names the distribution
+        raise Unchecked(f"cannot read the subscript of {name}")
     return p.lower(node, below) if below and name == "softmax" else node
 
 
@@ -128,7 +130,8 @@ def _ranges(p: "Parser", name: str, below: list[Token], above: list[Token]) -> l
 
 
 def _big(p: "Parser", name: str) -> Node:
-    ranges = _ranges(p, name, *_scripts(p))
+    below, above = _scripts(p)
+    ranges = _ranges(p, name, below, above)
     if name not in (r"\sum", r"\prod"):
         if not ranges:
             raise Unchecked(f"{name} does not name its variable")
@@ -136,6 +139,8 @@ def _big(p: "Parser", name: str) -> Node:
     terms = [p.signed()]
     if not ranges:
         terms[0], ranges = _implied_index(terms[0])
+        if above:
+            ranges = [Node("range", "", (ranges[0].args[0], number(1), p.read(above)))]
     letters = {limits.args[0].text for limits in ranges}
     while name == r"\sum" and p.sees("+", "-"):
         start, term = p.at, p.signed()
@@ -192,10 +197,16 @@ def slashed_derivative(p: "Parser") -> Node | None:
     top, *rest = split(p.tokens[p.at : p.at + 40], {"/"})
     if not rest or not rest[0] or rest[0][0].text != top[0].text or len(split(top, {"+", "-", r"\cdot"})) > 1:
         return None
-    start = p.at = p.at + len(top) + 1
-    p.take()
-    p.name()
-    return _leibniz(p, top, p.tokens[start : p.at])
+    origin, start = p.at, p.at + len(top) + 1
+    p.at = start + 1
+    if p.peek().kind in ("letter", "text") or p.sees(*v.ACCENTS):
+        p.name()
+    elif p.sees("(", "{"):
+        p.enclosed()
+    derivative = _leibniz(p, top, p.tokens[start : p.at])
+    if derivative is None:
+        p.at = origin
+    return derivative
 
 
 def _differentiated(p: "Parser", sign: str, variables: list[Node]) -> Node:
@@ -243,6 +254,20 @@ def slash(top: Node, bottom: Node) -> Node:
         return whole
     first = Node("row", "", (Node("frac", "", (top, bottom.args[0])), *bottom.args[1:]))
     return Node("either", "", (first, whole) if top.kind == bottom.args[0].kind == "number" else (whole, first))
+
+
+def product(factors: list[Node]) -> Node:
+    """In `(A)(B)_{ij}`, the indices may pick an entry of the whole product."""
+    row = joined("row", factors)
+    *before, last = factors
+    if not before or last.kind != "subscript" or len(last.args) != 3:
+        return row
+    for factor in before:
+        base = factor.args[0] if factor.kind in ("postfix", "power") else factor
+        if base.kind != "group" and not (base.kind == "symbol" and base.text.isupper() and not base.args):
+            return row
+    whole = Node("group", "(", (joined("row", [*before, last.args[0]]),))
+    return Node("either", "", (row, last._replace(args=(whole, *last.args[1:]))))
 
 
 def accented(accent: str, node: Node) -> Node:

@@ -19,16 +19,35 @@ _BRACKETED_OPERATORS = {"E", "P", "V", "I", "H", r"\mathbb{E}", r"\mathbb{P}", r
 _MATRICES = {"matrix", "bmatrix", "pmatrix", "Bmatrix", "vmatrix", "array", "smallmatrix"}
 
 
+class Budget:
+    """Keeps the work and the tree in proportion to the side. Nested ambiguities would double both at each level."""
+
+    def __init__(self, tokens: int) -> None:
+        self.limit = 2_000 + 20 * tokens
+        self.sizes: dict[int, tuple[int, Node]] = {}  # holding a node keeps its id from being used again
+
+    def size(self, node: Node) -> int:
+        if id(node) not in self.sizes:
+            self.sizes[id(node)] = (1 + sum(map(self.size, node.args)), node)
+        return self.sizes[id(node)][0]
+
+    def charged(self, node: Node) -> Node:
+        if max(self.size(node), len(self.sizes)) > self.limit:
+            raise Unchecked("the expression can be read in too many ways; add brackets")
+        return node
+
+
 class Parser(Cursor):
-    def __init__(self, tokens: list[Token], survey: Survey, depth: int = 0) -> None:
+    def __init__(self, tokens: list[Token], survey: Survey, budget: Budget, depth: int = 0) -> None:
         super().__init__(tokens)
         self.survey = survey
+        self.budget = budget
         self.depth = depth
         self.bar = ""  # the bar that would close the innermost open one
         self.terms: dict[tuple[int, str], tuple[Node, int]] = {}  # a sum looks one term ahead, and may give it back
 
     def inner(self, tokens: list[Token]) -> "Parser":
-        return Parser(tokens, self.survey, self.depth + 1)
+        return Parser(tokens, self.survey, self.budget, self.depth + 1)
 
     def read(self, tokens: list[Token]) -> Node:
         return self.inner(tokens).whole()
@@ -67,6 +86,7 @@ class Parser(Cursor):
             sign = self.take().text
             right = Node("neg", "", (self.row(),)) if self.takes("-") else self.row()
             node = operators.slash(node, right) if sign == "/" else Node("infix", sign, (node, right))
+            self.budget.charged(node)
         return node
 
     def starts_factor(self) -> bool:
@@ -81,7 +101,7 @@ class Parser(Cursor):
             factors.append(self.factor())
             if factors[-1].kind == factors[-2].kind == "number":
                 raise Unchecked(f"the numbers {factors[-2].text} and {factors[-1].text} have no sign between them")
-        node = joined("row", [factor for factor in factors if factor != Node("group", "{")] or factors)
+        node = operators.product([factor for factor in factors if factor != Node("group", "{")] or factors)
         if self.sees("|", r"\rvert") and self.peek(1).text == "_" and not self.bar:
             self.at += 2
             return Node("at", "", (node, self.read(self.argument())))
@@ -91,14 +111,18 @@ class Parser(Cursor):
         self.depth += 1
         if self.depth > 2 * DEEPEST:
             raise Unchecked(f"the expression nests more than {DEEPEST} deep")
-        node = self.postfixed(self.primary())
+        node = self.budget.charged(self.postfixed(self.primary()))
         self.depth -= 1
         return node
 
     def primary(self) -> Node:
         token = self.peek()
         if token.kind in ("letter", "text") or token.text in v.ACCENTS:
-            return operators.slashed_derivative(self) or self.applied(self.name())
+            if derivative := operators.slashed_derivative(self):
+                return derivative
+            if self.sees_differential():
+                raise Unchecked("cannot work with differentials")
+            return self.applied(self.name())
         if token.text in v.BRACKETS:
             return self.environment() if token.text == r"\begin" else self.group()
         if token.text == r"\partial" and (derivative := operators.slashed_derivative(self)):
@@ -111,6 +135,11 @@ class Parser(Cursor):
         if token.text in _BARS:
             return self.bars(token.text)
         return operators.operation(self, token)
+
+    def sees_differential(self) -> bool:
+        after = self.peek(1)
+        operand = after.kind in ("letter", "text", "function") or after.text in ("(", "[", "{", *v.ACCENTS)
+        return self.survey.differentials and self.sees("d") and not self.peek().bold and operand
 
     def compares(self) -> bool:
         """Whether a bracket that holds a condition opens here, as after the 1 of an indicator."""
@@ -138,8 +167,15 @@ class Parser(Cursor):
                 node = node._replace(
                     args=(*node.args, *map(self.read, scripts.indices(inside, self.survey.bound) or ()))
                 )
-            elif sign == "_" or (sign == "^" and scripts.raised_label(script)):
-                node = node._replace(text=f"{node.text}{sign}{{{scripts.spelling(script)}}}")
+            elif sign == "_":
+                found, label = scripts.before_bar(script, self.survey.bound)
+                lowered += tuple(map(self.read, found))
+                hidden = scripts.hidden_index(label, self.survey.bound)
+                if hidden and node.text not in _BRACKETED_OPERATORS:
+                    raise Unchecked(f"cannot read how {node.text}_{{{scripts.spelling(script)}}} depends on {hidden}")
+                node = node._replace(text=f"{node.text}_{{{scripts.spelling(label)}}}")
+            elif sign == "^" and scripts.raised_label(script):
+                node = node._replace(text=f"{node.text}^{{{scripts.spelling(script)}}}")
             else:
                 raised += self.tokens[start : self.at]
         node = node._replace(args=node.args + lowered)
@@ -205,6 +241,8 @@ class Parser(Cursor):
         outer, self.bar = self.bar, _BARS[opening]
         inside = self.sum()
         if not self.takes(self.bar, *{r"\rVert": [r"\|"], r"\|": [r"\rVert"], "|": [r"\rvert"]}.get(self.bar, [])):
+            if opening == r"\mid":
+                raise Unchecked("cannot read a condition after a bar here")
             raise Unchecked(f"the bar {opening} is not closed")
         self.bar = outer
         if opening not in (r"\|", r"\lVert"):
@@ -260,8 +298,14 @@ class Parser(Cursor):
         return [caret, opening, *script, close]
 
     def lower(self, node: Node, script: list[Token]) -> Node:
-        if [token.text for token in script] == ["+"]:
+        text = "".join(token.text for token in script)
+        if text == "+":
             return Node("function", "relu", (node,))
+        if text in ("1", "2", "F", r"\infty"):  # the order of a norm that slipped outside a brace
+            if node.kind == "frac" and node.args[1].kind == "norm":
+                return node._replace(args=(node.args[0], node.args[1]._replace(text=text)))
+            if node.text == "{" and bare(node).kind == "norm":
+                return bare(node)._replace(text=text)
         found = scripts.indices(script, self.survey.bound | {*"abuv"})
         if found is None:
             raise Unchecked(f"cannot read the subscript {scripts.spelling(script)}")
@@ -271,7 +315,9 @@ class Parser(Cursor):
 
 
 def parse(tokens: list[Token], survey: Survey) -> Node:
+    if survey.code and len(tokens) == 1:
+        raise Unchecked(f"{tokens[0].text} is the label of the vector, not its value")
     try:
-        return Parser(tokens, survey).whole()
+        return Parser(tokens, survey, Budget(len(tokens))).whole()
     except RecursionError:
         raise Unchecked(f"the expression nests more than {DEEPEST} deep") from None

@@ -22,7 +22,7 @@ def indices(tokens: list[Token], bound: set[str]) -> list[list[Token]] | None:
         return indices(tokens[1:-1], bound)
     letters = [token.text for token in tokens if token.kind == "letter"]
     signs = {token.text for token in tokens if token.kind == "sign"}
-    if not set(letters) <= INDEX_LETTERS | bound or not signs <= {",", "+", "-", "'", "_"} or texts[0] in "+-":
+    if not set(letters) <= INDEX_LETTERS | bound or not signs <= {",", "+", "-", "'", "_"} or texts[0] in "+-'":
         return None
     if "," in signs:
         return split(tokens, {","})
@@ -39,6 +39,20 @@ def indices(tokens: list[Token], bound: set[str]) -> list[list[Token]] | None:
         else:
             parts.append([token])
     return parts
+
+
+def before_bar(tokens: list[Token], bound: set[str]) -> tuple[list[list[Token]], list[Token]]:
+    """The indices and the label in a subscript such as `k|c=1`."""
+    first, *rest = split(tokens, {"|", r"\mid"})
+    found = indices(first, bound) if len(rest) == 1 else None
+    return (found, [tokens[len(first)]._replace(text="|"), *rest[0]]) if found else ([], tokens)
+
+
+def hidden_index(label: list[Token], bound: set[str]) -> str:
+    """A summed letter in a label that is no word. Taking the label for a name would make the terms all alike."""
+    if all(token.kind != "sign" for token in label):
+        return ""
+    return next((token.text for token in label if token.kind == "letter" and token.text in bound), "")
 
 
 def raised_index(tokens: list[Token], bound: set[str]) -> bool:

@@ -1,7 +1,9 @@
 """A first look at a whole chain, to settle what one side alone cannot: is `p(1 - p)` a product or a call?"""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, takewhile
 
 from derive.check.syntax.cursor import Cursor, closing, split
 from derive.check.syntax.tokens import Token
@@ -16,6 +18,8 @@ class Survey:
     functions: set[str] = field(default_factory=set)  # letters that are applied, whatever their argument
     bound: set[str] = field(default_factory=set)  # letters that a sum or a product runs over
     derivatives: int = 0
+    differentials: bool = False  # a `d` before an operand is no size
+    code: bool = False  # a number is set equal to the vector that encodes it
 
 
 def surely_arguments(inside: list[Token]) -> bool:
@@ -64,9 +68,44 @@ def _after_scripts(tokens: list[Token], i: int) -> int:
     return i
 
 
-def survey(sides: Iterable[list[Token]], defined: Container[str]) -> Survey:
+def _is_differential(tokens: list[Token], i: int, matrices: bool) -> bool:
+    """Whether the `d` at `i` can hardly be a size, a distance or a part of `dy/dx`."""
+    token, before = tokens[i], [t.text for t in tokens[max(i - 2, 0) : i]]
+    if token.bold or i + 1 == len(tokens) or before[-1:] in (["_"], ["^"]) or before in (["_", "{"], ["^", "{"]):
+        return False
+    after = tokens[i + 1]
+    if after.text == "(":
+        near = tokens[i + 1 : i + 60]
+        depths = accumulate((t.text == "(") - (t.text == ")") for t in near)
+        inside = near[1 : len(list(takewhile(bool, depths)))]
+        return bool(inside) and inside[0].kind != "number" and not any(t.text in (",", "d") for t in inside)
+    if after.kind == "letter":
+        upright = token.end - token.start >= len(r"\rm d")
+        return upright or (matrices and (after.bold or after.text.isupper()))
+    return after.kind == "text" or after.text in ("tr", "det")
+
+
+def _has_differentials(sides: Sequence[list[Token]]) -> bool:
+    spelt = " ".join(token.text for tokens in sides for token in tokens)
+    matrices = bool(re.search(r"\^ (\{ )?(T|\\top|- 1)|\b(tr|det)\b", spelt))
+    return any(
+        token.text == "d" and _is_differential(tokens, i, matrices)
+        for tokens in sides
+        for i, token in enumerate(tokens)
+    )
+
+
+def _is_code(sides: Sequence[list[Token]]) -> bool:
+    """Whether this is a class and its one-hot vector, as in `2 = (0, 0, 1)` set as a matrix."""
+    if len(sides) != 2 or [token.kind for token in sides[0]] != ["number"]:
+        return False
+    entries = [token.text for token in sides[1] if token.text not in ("&", "\\\\", "(", ")", "[", "]")]
+    return set(entries) - {r"\dots", r"\vdots"} == {r"\begin", "0", "1", r"\end"} and entries.count("1") == 1
+
+
+def survey(sides: Sequence[list[Token]], defined: Container[str]) -> Survey:
     """`defined` holds the letters that the notes have defined as functions."""
-    found, alone = Survey(), set()
+    found, alone = Survey(differentials=_has_differentials(sides), code=_is_code(sides)), set()
     for tokens in sides:
         try:
             for i, token in enumerate(tokens):
@@ -80,12 +119,12 @@ def survey(sides: Iterable[list[Token]], defined: Container[str]) -> Survey:
                     j = _after_scripts(tokens, i)
                     if j >= len(tokens) or tokens[j].text != "(":
                         alone.add(token.text)
-                    elif token.text in defined or token.text in USUAL_FUNCTIONS:
+                    elif (
+                        token.text in defined
+                        or token.text in USUAL_FUNCTIONS
+                        or (j == i + 1 and surely_arguments(tokens[j + 1 : closing(tokens, j)]))
+                    ):
                         found.functions.add(token.text)
-                    elif j == i + 1:
-                        found.functions |= (
-                            {token.text} if surely_arguments(tokens[j + 1 : closing(tokens, j)]) else set()
-                        )
         except Unchecked:
             continue  # the parser will name the fault, for this side alone
     found.functions -= alone

@@ -12,7 +12,7 @@ LONGEST = 50_000  # characters in a formula
 
 _LEXEME = re.compile(
     r"\\\\\*?(?:\[[-\d.]+\s*[a-z]{2}\])?|\\[A-Za-z]+|\\.|[A-Za-z]+"
-    r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.\.\.|\.[0-9]+|<=>|:=|=:|<=|>=|=>|->|[^\s\u200b]",
+    r"|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.\.\.|\.[0-9]+|\.\*|<=>|:=|=:|<=|>=|=>|->|[^\s\u200b]",
     re.DOTALL,
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀⁿⁱ", "0123456789-Tni")
@@ -31,10 +31,22 @@ class Token(NamedTuple):
     bold: bool = False
 
 
+def _signs(spaced: str, start: int, end: int) -> list[Token]:
+    """Tokens that were not typed, in the place of the command that stands for them."""
+    return [plain for text in spaced.split() for plain in _plain(Token("sign", text, start, end))]
+
+
 def _lexemes(latex: str) -> list[Token]:
     found: list[Token] = []
     for match in _LEXEME.finditer(latex):
         text, place = match[0], match.span()
+        if text in v.BOLD_LETTERS and not latex.startswith("{", match.end()):
+            found.append(Token("sign", v.BOLD_LETTERS[text], *place, bold=True))
+            continue
+        if text in v.TRANSPOSES:
+            raised = re.search(r"\^[-{\s]*$", latex[max(place[0] - 8, 0) : place[0]])
+            found += _signs(r"\top" if raised else r"^ \top", *place)
+            continue
         if text[0].isascii():
             found.append(Token("sign", "\\\\" if text.startswith("\\\\") else v.SPELLINGS.get(text, text), *place))
             continue
@@ -75,6 +87,8 @@ class _Normaliser:
             if self.peek() in v.BOLD_SWITCHES:
                 self.rest.pop()
                 bold = True
+            elif tokens and tokens[-1].text == r"\sim" and self.peek() in ("_", "^"):
+                self.skip_script()
             else:
                 tokens += self.next(bold)
         if closed and not self.rest:
@@ -110,6 +124,13 @@ class _Normaliser:
             depth += (last.text == "{") - (last.text == "}")
         self.end = last.end
         return self.latex[first.end : last.start] if first.text == "{" else first.text
+
+    def skip_script(self) -> None:
+        """Pass over a remark that is set as a script, such as the "iid" on a tilde."""
+        self.rest.pop()
+        if self.peek() in v.TEXT | v.UPRIGHT:
+            self.rest.pop()
+        self.raw()
 
     def wrapped(self, token: Token, inside: list[Token]) -> list[Token]:
         """Braces hold an expression together. They must not hide a relation, a lone bracket or an operator."""
@@ -154,9 +175,21 @@ class _Normaliser:
             return self.stacked(token, bold)
         if text in v.PHYSICS:
             return self.physics(token, bold)
+        if text in v.PHRASES:
+            return _signs(v.PHRASES[text], token.start, token.end)
+        if text in v.BRACED and self.peek() == "{":
+            return self.braced(token, bold)
         if text == r"\not" and self.peek() == "=":
             return [self.rest.pop()._replace(text=r"\ne")]
         return _plain(token._replace(bold=bold or token.bold))
+
+    def braced(self, token: Token, bold: bool) -> list[Token]:
+        """`\\cov{X}{Y}` is `Cov(X, Y)`."""
+        opening, close, most = v.BRACED[token.text]
+        inside = self.argument(bold)
+        if most == 2 and self.peek() == "{":
+            inside += [*_signs(",", self.end, self.end), *self.argument(bold)]
+        return [*_signs(opening, token.start, token.end), *inside, *_signs(close, self.end - 1, self.end)]
 
     def physics(self, token: Token, bold: bool) -> list[Token]:
         """The commands of the physics package, which notes use without defining them."""
@@ -165,7 +198,7 @@ class _Normaliser:
         arguments = [self.argument(bold)]
         if token.text.endswith("dv"):
             arguments = [*arguments, self.argument(bold)] if self.peek() == "{" else [[], *arguments]
-        signs = [[Token("sign", s, token.start, self.end) for s in part.split()] for part in v.PHYSICS[token.text]]
+        signs = [_signs(part, token.start, self.end) for part in v.PHYSICS[token.text]]
         return [inner for before, argument in zip(signs, [*arguments, []], strict=True) for inner in before + argument]
 
     def unwrap(self, token: Token, bold: bool) -> list[Token]:
@@ -173,10 +206,7 @@ class _Normaliser:
             self.raw()
         inside = self.argument(bold)
         if token.text.endswith("brace") and self.peek() in ("_", "^"):
-            self.rest.pop()
-            if self.peek() in v.TEXT | v.UPRIGHT:
-                self.rest.pop()
-            self.raw()
+            self.skip_script()
         return self.wrapped(token, inside)
 
     def words(self, token: Token, bold: bool) -> list[Token]:
@@ -221,7 +251,7 @@ def _plain(token: Token) -> list[Token]:
         return [token._replace(kind="number", text=re.sub(r"[^\d.]", "", text))]
     if text.lstrip("\\") in v.FUNCTIONS:
         return [token._replace(kind="function", text=v.FUNCTIONS[text.lstrip("\\")])]
-    if text in v.LETTERS or text.startswith(r"\mathbb"):
+    if text in v.LETTERS or text.startswith((r"\mathbb{", r"\mathcal{")):
         return [token._replace(kind="letter")]
     if not (text.isascii() and text.isalpha()):
         return [token]
@@ -243,6 +273,8 @@ def _bars_and_angles(tokens: list[Token]) -> list[Token]:
         last = tidy[-1] if tidy else Token("sign", "=", 0, 0)
         if token.text == last.text == "|" and in_bars:
             token, in_bars = tidy.pop()._replace(text=r"\|", end=token.end), False
+        elif token.text == last.text == r"\mid":
+            token = tidy.pop()._replace(text=r"\|", end=token.end)
         elif token.text == last.text and token.text in (r"\lvert", r"\rvert") and last.end == token.start:
             token = tidy.pop()._replace(text=token.text.replace("v", "V"), end=token.end)
         elif token.text in ("|", ")", "=", "]"):

@@ -77,6 +77,7 @@ def free_names(node: Node) -> set[str]:
 
 _CLOSING = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", "|": "|", r"\lfloor": r"\rfloor"}
 _CLOSING |= {r"\lceil": r"\rceil"}
+_COMMANDS = {"log", "ln", "exp", "det", "sin", "cos", "tan", "sinh", "cosh", "tanh", "max", "min", "lim", "Pr"}
 _OPEN_ENDED = ("add", "neg", "big", "derivative", "infix", "relation")
 
 
@@ -101,7 +102,14 @@ def _limits(limits: Node, operator: str) -> str:
 
 
 def _operator(name: str) -> str:
+    if name in _COMMANDS:
+        return "\\" + name
     return name if name[0] == "\\" else rf"\operatorname{{{name}}}"
+
+
+def _operand(node: Node) -> str:
+    """What a sum or a derivative applies to: in brackets, unless it is a single factor."""
+    return _tight(bare(node), (*_OPEN_ENDED, "row", "at"))
 
 
 def latex(node: Node) -> str:
@@ -123,7 +131,8 @@ def latex(node: Node) -> str:
             ]
             return " ".join([_tight(args[0], _OPEN_ENDED), *later])
         case "infix" | "relation":
-            return f" {text} ".join(_tight(arg, ("add", "neg") if node.kind == "infix" else ()) for arg in args)
+            loose = ("add", "neg", "big", "derivative") if node.kind == "infix" else ()
+            return f" {text} ".join(_tight(arg, loose) for arg in args)
         case "frac" | "binom":
             return rf"\{node.kind}{{{latex(args[0])}}}{{{latex(args[1])}}}"
         case "power":
@@ -149,14 +158,13 @@ def latex(node: Node) -> str:
         case "call":
             return f"{latex(args[0])}({_listed(args[1:])})"
         case "big":
-            return f"{''.join(_operator(text) + _limits(r, text) for r in args[1:])} ({latex(bare(args[0]))})"
+            return f"{''.join(_operator(text) + _limits(r, text) for r in args[1:])} {_operand(args[0])}"
         case "derivative" if text == r"\nabla":
             below = f"_{{{latex(args[1])}}}" if args[1].kind != "dots" else ""
-            return rf"\nabla{below}{'^2' * (len(args) > 2)} ({latex(bare(args[0]))})"
+            return rf"\nabla{below}{'^2' * (len(args) > 2)} {_operand(args[0])}"
         case "derivative":
-            return "".join(rf"\frac{{\partial}}{{\partial {_tight(x, ('add', 'row'))}}}" for x in args[1:]) + (
-                f" ({latex(bare(args[0]))})"
-            )
+            signs = "".join(rf"\frac{{\partial}}{{\partial {_tight(x, ('add', 'row'))}}}" for x in args[1:])
+            return f"{signs} {_operand(args[0])}"
         case "at":
             return rf"({latex(args[0])}) \vert_{{{latex(args[1])}}}"
         case "matrix" | "cases":

@@ -1,5 +1,7 @@
 """The many spellings of each sign, and the one that the parser knows."""
 
+from string import ascii_letters, ascii_uppercase
+
 from derive.notation import GREEK
 
 
@@ -28,20 +30,21 @@ SPELLINGS = {character: command for command, character in GREEK.items()} | _spel
     r"\sim": "∼",
     r"\to": r"\rightarrow \longrightarrow \mapsto → ->",
     r"\gets": r"\leftarrow \longleftarrow ←",
-    r"\implies": r"\Rightarrow \Longrightarrow \therefore \iff \Leftrightarrow \Longleftrightarrow ⇒ ⟹ ⇔ ⟺ ∴ => <=>",
+    r"\implies": r"\Rightarrow \Longrightarrow \therefore \iff \Leftrightarrow \Longleftrightarrow ⇒ ⟹ ⇔ ⟺ ∴ => <=>"
+                 r" \leftrightarrow \longleftrightarrow",
     r"\perp": r"\bot ⊥ ⫫ \indep \Perp",
     "-": "− –",
     r"\cdot": r"· ⋅ ∙ \bullet \cdotp",
     r"\times": "×",
     "*": r"\ast \star ∗",
     "/": r"\div ÷",
-    r"\odot": r"⊙ \circ ∘",
-    r"\dots": r"\ldots \cdots \dotsb \dotsc \dotsm ... … ⋯",
+    r"\odot": r"⊙ \circ ∘ .*",
+    r"\dots": r"\ldots \cdots \dotsb \dotsc \dotsm \hdots ... … ⋯",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
     r"\binom": r"\dbinom \tbinom",
     r"\|": r"\Vert ‖ ∥ \parallel",
     "|": r"\vert",
-    r"\mid": "∣",
+    r"\mid": r"∣ \given",
     "[": r"\lbrack",
     "]": r"\rbrack",
     r"\{": r"\lbrace",
@@ -60,7 +63,7 @@ SPELLINGS = {character: command for command, character in GREEK.items()} | _spel
     r"\cup": r"∪ \vee \lor",
     r"\neg": r"¬ \lnot",
     r"\ell": "ℓ",
-    r"\epsilon": r"\varepsilon ϵ",
+    r"\epsilon": r"\varepsilon \eps \veps ϵ",
     r"\phi": r"\varphi ϕ",
     r"\theta": r"\vartheta",
     r"\rho": r"\varrho",
@@ -68,10 +71,31 @@ SPELLINGS = {character: command for command, character in GREEK.items()} | _spel
     r"\bar": r"\overline",
     r"\tilde": r"\widetilde",
     r"\mathbb{R}": r"ℝ \R \Reals \reals",
-    r"\mathbb{E}": r"𝔼 \E",
+    r"\mathbb{E}": r"𝔼 \E \EE \Expect",
+    r"\Pr": r"\pr \prob \PP",
     r"\quad": r"\qquad \hfill",
     "\\\\": r"\newline \cr",
 })  # fmt: skip
+
+# Shorthands that notes use with no definition in sight. A definition wins, since macros are expanded first.
+_NAMES = {letter: letter for letter in ascii_letters} | {name[1:]: name for name in LETTERS}
+BOLD_LETTERS = {
+    f"\\{prefix}{name}": SPELLINGS.get(letter, letter)
+    for name, letter in _NAMES.items()
+    for prefix in ("v", "b", *["m"] * name[0].isupper())
+    if prefix + name not in ("beta", "bf", "bm", "be", "ba", "bi", "vepsilon")  # these mean other things
+}
+SPELLINGS |= {f"\\{prefix}{c}": rf"\mathcal{{{c}}}" for c in ascii_uppercase for prefix in ("c", "cal")}
+TRANSPOSES = {r"\T", r"\tran", r"\trans", r"\transp", r"\transpose"}
+PHRASES = {r"\half": r"{ \frac 1 2 }"}
+# Commands whose braces stand for brackets: what opens, what closes, and how many arguments there may be.
+BRACED = {
+    r"\Pr": (r"\Pr (", ")", 1),
+    r"\ev": (r"\mathbb{E} [", "]", 1),
+    **dict.fromkeys((r"\var", r"\Var"), (r"\Var (", ")", 1)),
+    **dict.fromkeys((r"\cov", r"\Cov"), (r"\Cov (", ")", 2)),
+    **dict.fromkeys((r"\dotp", r"\inner", r"\iprod"), (r"\langle", r"\rangle", 2)),
+}
 
 # A function's name, whether it is typed as a command, in \operatorname, or bare.
 FUNCTIONS = _spellings({
@@ -104,6 +128,7 @@ BOLD = {
     r"\vec",
     r"\pmb",
     r"\bold",
+    r"\mat",
     r"\mathbfit",
     r"\symbf",
     r"\overrightarrow",
