@@ -56,7 +56,8 @@ def _at_argument(e: "Elaborator", call: Node, variables: list[Node], sign: str) 
     if not found or variables[0] not in found[1] or free_names(variables[0]) & free_names(found[1][variables[0]]):
         return None
     point = _standing_for(variables[0].text, e(found[1][variables[0]]))
-    placed = call._replace(args=tuple(variables[0] if arg == found[1][variables[0]] else arg for arg in call.args))
+    pairs = zip(found[0].head.args, call.args, strict=True)
+    placed = call._replace(args=tuple(name if name == variables[0] else value for name, value in pairs))
     with e.binding({variables[0]._replace(bold=False): point}):
         term = e(placed)
     for _ in variables:
@@ -64,10 +65,31 @@ def _at_argument(e: "Elaborator", call: Node, variables: list[Node], sign: str) 
     return term
 
 
+def _over_parameters(e: "Elaborator", call: Node) -> Term | None:
+    """`\\nabla f(1, 2)` has an entry for each parameter of f."""
+    found = e.definition(call) if call.kind == "call" and len(call.args) > 2 else None
+    if not found or len(found[1]) != len(call.args) - 1 or any(arg.kind == "given" for arg in call.args):
+        return None
+    points = {name._replace(bold=False): _standing_for(name.text, e(value)) for name, value in found[1].items()}
+    if not all(point.is_scalar for point in points.values()):
+        return None
+    if not e.choices.choose("gradient in every parameter", {True: 0, False: 1}):
+        return None
+    with e.binding(points):
+        value = e(found[0].head)
+    if not value.is_scalar:
+        raise Misfit("a gradient needs a scalar")
+    partials = tuple(Term("derivative", (value, point)) for point in points.values())
+    column = Term("stack", partials, (e.dims.of(str(len(partials))), ONE))
+    return t.transpose(column) if e.choices.choose("gradients are rows", {False: 0, True: 2}) else column
+
+
 def derivative(e: "Elaborator", node: Node) -> Term:
     if stated := e.expanded(node):
         return stated
     body = bare(node.args[0])
+    if [x.kind for x in node.args[1:]] == ["dots"] and (gradient := _over_parameters(e, body)):
+        return gradient
     variables = [_implied_variable(e, body) if x.kind == "dots" else bare(x) for x in node.args[1:]]
     if term := _at_argument(e, body, variables, node.text):
         return term

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from derive.check.meaning import calls, habits, series
 from derive.check.meaning import terms as t
+from derive.check.meaning.dots import RUNNING
 from derive.check.meaning.shapes import is_matrix
 from derive.check.meaning.terms import Dim, Index, Misfit, Tensor, Term
 from derive.check.syntax.tree import Node, bare, latex, symbol
@@ -17,6 +18,18 @@ Event = list[tuple[str, Term]]  # variables, each with its value
 
 def is_probability(name: str) -> bool:
     return name in ("P", "p", r"\mathbb{P}", r"\mathcal{P}")
+
+
+def with_events(factors: tuple[Node, ...]) -> list[Node]:
+    """The factors of a product, with a P and the condition in brackets after it as one probability."""
+    joined: list[Node] = []
+    for factor in factors:
+        conditions = factor.kind == "group" and any(argument.kind == "relation" for argument in factor.args)
+        if conditions and joined and joined[-1].kind == "symbol" and is_probability(joined[-1].text):
+            joined[-1] = Node("call", "", (joined[-1], *factor.args))
+        else:
+            joined.append(factor)
+    return joined
 
 
 def is_moment(e: "Elaborator", call: Node) -> bool:
@@ -41,6 +54,10 @@ class Chance:
         inside = [inner for moment in moments for inner in moment.walk() if inner.kind == "symbol"]
         self.averaged = {node.text for node in inside}
         self.outside = {node.text for side in e.sides for node in self._outside(side)}
+        conditions = {frozenset(a.args[0] for a in moment.args if a.kind == "given") for moment in moments}
+        shared = conditions.pop() if len(conditions) == 1 else frozenset()
+        # If every moment is given the same symbols, these are constants throughout.
+        self.fixed = {node.text for node in shared} if all(n[::2] == ("symbol", ()) for n in shared) else set()
         self.seen: set[int] = set()
         self.values: dict[Node, Term] = {}  # of the discrete variables
         self.ranges: dict[str, Dim] = {}
@@ -54,7 +71,7 @@ class Chance:
     def note(self, node: Node, tensor: Tensor) -> None:
         """Settle whether a symbol is random, when it is first met."""
         e = self.e
-        if not self.averaged or id(tensor) in self.seen:
+        if not self.averaged or node.text in self.fixed or id(tensor) in self.seen:
             return
         self.seen.add(id(tensor))
         declared = e.declaration(node)
@@ -91,17 +108,26 @@ class Chance:
             self.e.choices.penalty += 1.5 * any(inner.op == "variable" for inner in term.walk())
         return term
 
+    def _unconditioned(self, arguments: tuple[Node, ...], what: str) -> tuple[Node, ...]:
+        kept = tuple(argument for argument in arguments if argument.kind != "given")
+        if kept != arguments:
+            e = self.e
+            if not self.fixed or e.context.independent or any(e.definition(symbol(name)) for name in self.fixed):
+                raise Unchecked(f"cannot work with a conditional {what}")
+            e.unknown_functions.add(f"what depends on {', '.join(sorted(self.fixed))}")
+        return kept
+
     def expectation(self, call: Node) -> Term:
-        if len(call.args) != 2:
-            raise Unchecked("cannot work with a conditional expectation")
+        if len(self._unconditioned(call.args[1:], "expectation")) != 1:
+            raise Unchecked(f"cannot read {latex(call)}")
         if call.args[0].args or "_" in call.args[0].text:
             self.e.unknown_functions.add(f"what {latex(call.args[0])} averages over")
         return self._mean(self._inside(call.args[1]))
 
     def covariance(self, arguments: tuple[Node, ...]) -> Term:
-        e = self.e
-        if len(arguments) > 2 or any(argument.kind == "given" for argument in arguments):
-            raise Unchecked("cannot work with a conditional variance")
+        e, arguments = self.e, self._unconditioned(arguments, "variance")
+        if len(arguments) not in (1, 2):
+            raise Unchecked("a covariance needs one or two arguments")
         if all(node.kind == "symbol" and (node.text, len(node.args) + 1) in e.uses for node in arguments):
             return self._sample_covariance(arguments[0], arguments[-1])
         x, y = (t.minus(term, self._mean(term)) for term in map(self._inside, (arguments[0], arguments[-1])))
@@ -113,7 +139,7 @@ class Chance:
         e, self.averaged = self.e, set()
         deviations = [Node("add", "", (node, Node("neg", "", (Node("function", "mean", (node,)),)))) for node in (x, y)]
         index = Index("i", Dim())
-        with e.binding({series.RUNNING: t.at(index)}):
+        with e.binding({RUNNING: t.at(index)}):
             each = [e(d._replace(args=(series.indexed(e, d.args[0]), d.args[1]))) for d in deviations]
         divisor = t.add(Term("size", data=index.dim), t.number(e.choices.choose("divisor", {0: 0, -1: 0.25})))
         return t.over(t.summed(e.dims.multiply(each[0], t.transpose(each[1])), index), divisor)
@@ -186,7 +212,7 @@ class Chance:
 
     def probability(self, node: Node) -> Term:
         arguments = list(node.args[node.kind == "call" :])
-        if not self._is_discrete():
+        if any(bare(argument).text in ("<", ">", r"\le", r"\ge") for argument in arguments) or not self._is_discrete():
             # Each pattern of arguments is then a positive function of its own.
             symbols = [n for argument in arguments for n in _outer_symbols(argument)]
             pattern = latex(Node("group", "(", tuple(arguments)).replaced(_without_indices))

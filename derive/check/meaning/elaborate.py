@@ -7,9 +7,10 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from derive.check.meaning import calculus, calls, chance, habits, series
+from derive.check.meaning import calculus, calls, chance, dots, habits, series
 from derive.check.meaning import terms as t
-from derive.check.meaning.context import Definition, head_name
+from derive.check.meaning.context import Definition
+from derive.check.meaning.heads import matched
 from derive.check.meaning.shapes import as_column, is_column, is_matrix, is_row, shape_name
 from derive.check.meaning.symbols import Symbols
 from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Tensor, Term
@@ -70,18 +71,25 @@ class Elaborator(Symbols):
         """The latest definition whose head has this form, and what stands in for its parameters."""
         for definition in reversed(self.setting.definitions):
             if definition not in self.expanding and (found := matched(definition.head, node)) is not None:
-                return definition, found
+                if definition.head.bold == node.bold or node.text not in self.outline.in_both_weights:
+                    return definition, found
         return None
 
     def expanded(self, node: Node) -> Term | None:
         if not (found := self.setting.definitions and self.definition(node)):
             return None
         definition, arguments = found
-        note = f"{latex(definition.head)} = {latex(definition.body)}"
-        self.assume(note)
         bound = {name._replace(bold=False): self(value) for name, value in arguments.items() if name != value}
-        with self.binding(bound, definition):
-            return self(definition.body)
+        try:
+            with self.binding(bound, definition):
+                term = self(definition.body)
+        except Unchecked:
+            if self.budget < 0:
+                raise
+            self.unknown_functions.add(f"the definition of {latex(definition.head)}")
+            return None  # what holds for any value holds for the one that was meant
+        self.assume(f"{latex(definition.head)} = {latex(definition.body)}")
+        return term
 
     def _symbol(self, node: Node) -> Term:
         for count in range(len(node.args), -1, -1):
@@ -153,8 +161,8 @@ class Elaborator(Symbols):
         return t.negative(self(node.args[0]))
 
     def _add(self, node: Node) -> Term:
-        if any(bare(term.args[0] if term.kind == "neg" else term).kind == "dots" for term in node.args):
-            return self(series.without_dots(node))
+        if self.outline.dotted and dots.has_dots(node):
+            return self(dots.without_dots(node))
         terms = [self(term) for term in node.args]
         first = next((term for term in terms if not term.is_scalar), None)
         for term, typed in zip(terms, node.args, strict=True):
@@ -168,9 +176,9 @@ class Elaborator(Symbols):
 
     def _row(self, node: Node) -> Term:
         if any(factor.kind == "dots" for factor in node.args):
-            return self(series.without_dots(node))
+            return self(dots.without_dots(node))
         groups: list[Term] = []  # a row vector after a matrix starts a scalar factor of its own, as in X w^T x
-        for factor in map(self, node.args):
+        for factor in map(self, chance.with_events(node.args)):
             if not groups or (is_row(factor) and not groups[-1].is_scalar and groups[-1].shape[1] is not ONE):
                 groups.append(factor)
             else:
@@ -195,8 +203,8 @@ class Elaborator(Symbols):
     def _infix(self, node: Node) -> Term:
         if node.text in (r"\cap", r"\cup"):
             raise Unchecked(f"cannot read {node.text} outside a probability")
-        if any(inner.kind == "dots" for inner in (*node.args, *node.args[0].args)):
-            return self(series.without_dots(node))
+        if self.outline.dotted and dots.has_dots(node):
+            return self(dots.without_dots(node))
         left, right = map(self, node.args)
         if left.is_scalar or right.is_scalar:
             return t.times(left, right)
@@ -313,7 +321,7 @@ class Elaborator(Symbols):
         return t.apply(node.text[2:], term) if node.text in (r"\lfloor", r"\lceil") else term
 
     def _matrix(self, node: Node) -> Term:
-        if any(cell.kind == "dots" for row in node.args for cell in row.args):
+        if self.outline.dotted and dots.has_dots(node):
             return series.listed(self, node)
         if len({len(row.args) for row in node.args}) > 1:
             raise Unchecked("the rows of a matrix differ in length")
@@ -366,26 +374,3 @@ class Elaborator(Symbols):
 def is_zero(node: Node) -> bool:
     node = bare(node.args[0] if node.kind == "neg" or node.text == r"\top" else node)
     return node.kind == "number" and not node.text.strip("0.")
-
-
-def matched(head: Node, node: Node) -> dict[Node, Node] | None:
-    """What stands for each parameter of a definition's head, if the node has the head's form."""
-    if (head.kind, head.text, len(head.args)) != (node.kind, node.text, len(node.args)):
-        return None
-    if head.kind == "symbol" and head.bold != node.bold and head.bold and node.args:
-        return None
-    found: dict[Node, Node] = {}
-    for position, (pattern, value) in enumerate(zip(head.args, node.args, strict=True)):
-        if pattern.kind == value.kind == "given":
-            pattern, value = pattern.args[0], value.args[0]
-        is_parameter = pattern.kind == "symbol" and (head.kind == "symbol" or (head.kind == "call" and position > 0))
-        if is_parameter and value.kind not in ("given", "relation") and not pattern.text.startswith(r"\text"):
-            if head.kind == "call" and chance.is_probability(head_name(head)) and pattern.text != value.text:
-                return None  # p(x) and p(y) are different functions
-            found[pattern] = value
-        elif pattern.kind == "number" or (inner := matched(pattern, value)) is None:
-            if pattern != value:
-                return None
-        else:
-            found |= inner
-    return found

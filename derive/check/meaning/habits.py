@@ -36,6 +36,15 @@ def operand(node: Node) -> Node | None:
     return None
 
 
+def _scaled_determinants(nodes: list[Node]) -> list[Node]:
+    """The capitals whose bars are determinants, as `|cV|` beside `c^n` shows."""
+    powers = [node for node in nodes if node.kind == "power" and bare(node.args[1]).text in ("n", "N", "m", "d", "D")]
+    scales = [bare(node.args[0]) for node in powers]
+    inside = [bare(node.args[0]) for node in nodes if node.kind == "group" and node.text == "|" and node.args]
+    products = [node.args for node in inside if node.kind == "row" and bare(node.args[0]) in scales]
+    return [last for *_, last in products if last.kind == "symbol" and is_capital(last.text)]
+
+
 @dataclass(frozen=True)
 class Style:
     """How one link is written."""
@@ -45,11 +54,12 @@ class Style:
     operands: frozenset[tuple[str, int]]  # symbols that are themselves transposed, or inside a norm
     capitals: int
     primes_transpose: bool
+    plain: bool  # only light, small letters, and nothing that needs a vector
 
 
 def style(nodes: list[Node], context: Context) -> Style:
     symbols = [node for node in nodes if node.kind == "symbol"]
-    operands = [found for node in nodes if (found := operand(node))]
+    operands = [found for node in nodes if (found := operand(node))] + _scaled_determinants(nodes)
     # X'X has a transpose. x'^T x and f' + g' do not.
     leading = [factor for node in nodes if node.kind == "row" for factor in node.args[:-1] if factor.text == "'"]
     primes = (
@@ -67,13 +77,19 @@ def style(nodes: list[Node], context: Context) -> Style:
     linear = linear or bool(capitals & context.matrices and len(capitals) > 1) or r"\Sigma" in capitals
     linear = linear or any(node.kind == "matrix" for node in nodes)
     own = frozenset((node.text, len(node.args)) for node in operands if node.kind == "symbol")
-    return Style(linear, bold, own, len(capitals), primes)
+    arrays = any(
+        n.kind == "matrix" or n.text in (r"\cdot", r"\nabla") or (n.kind == "group" and n.args[1:]) for n in nodes
+    )
+    plain = not (operands or bold or arrays or any(is_capital(node.text) or node.args for node in symbols))
+    return Style(linear, bold, own, len(capitals), primes, plain)
 
 
 def ranks(node: Node, style: Style) -> dict[int, float]:
     """The cost of reading a symbol as a scalar (0), a vector (1) and a matrix (2)."""
     name, indices = letter(node.text), len(node.args)
     marked = node.bold or (node.text, indices) in style.operands
+    if name in ("N", "n") and indices and not node.bold and (name == "N" or not marked):
+        return {0: 0, 1: LAST_RESORT, 2: LAST_RESORT}  # a count
     if not style.linear and style.capitals > 1 and node.text in ("A", "B") and not indices:
         return {2: 0, 0: 0.75}  # nothing else says so, but these are the usual names of matrices
     if node.text.startswith(r"\text") or (not style.linear and not marked):

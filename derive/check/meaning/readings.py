@@ -9,6 +9,7 @@ from typing import Any
 from derive.check.meaning import terms as t
 from derive.check.meaning.elaborate import Elaborator, is_zero
 from derive.check.meaning.habits import LAST_RESORT, letter
+from derive.check.meaning.outline import Outline
 from derive.check.meaning.shapes import is_column, is_matrix, is_row, shape_name
 from derive.check.meaning.symbols import Choices, Setting
 from derive.check.meaning.terms import Misfit, Term
@@ -66,9 +67,9 @@ def _excuse(e: Elaborator) -> None:
 
 
 def _read(
-    link: Equation, premises: Sequence[Equation], setting: Setting, choices: Choices, nodes: list[Node]
+    link: Equation, premises: Sequence[Equation], setting: Setting, choices: Choices, outline: Outline
 ) -> Reading:
-    e = Elaborator(setting, choices, nodes, [*link, *(side for premise in premises for side in premise)])
+    e = Elaborator(setting, choices, outline)
     left, right = _sides(e, link)
     conditions = [_sides(e, premise) for premise in premises]
     _excuse(e)
@@ -78,24 +79,27 @@ def _read(
     return Reading(left, right, conditions, choices.cost, e)
 
 
-def readings(link: Equation, premises: Sequence[Equation], setting: Setting) -> Iterator[Reading]:
+def readings(
+    link: Equation, premises: Sequence[Equation], setting: Setting, attempts: int = MOST_ATTEMPTS
+) -> Iterator[Reading]:
     """A cheapest-first search. If no reading fits, it raises the misfit of the most natural one."""
-    trees = [*link, *(side for premise in premises for side in premise), *(d.body for d in setting.definitions)]
-    nodes = [node for tree in trees for node in tree.walk()]
+    outline = Outline(
+        [*link, *(side for premise in premises for side in premise)], setting.definitions, setting.context
+    )
     order = count()
     queue: list[tuple[float, int, dict[Hashable, Any] | Reading]] = [(0, next(order), {})]
-    best, attempts, misfit = None, 0, None
+    best, misfit = None, None
     while queue and (best is None or queue[0][0] <= best + SLACK):
         cost, _, item = heapq.heappop(queue)
+        if best is None and misfit and cost >= LAST_RESORT:
+            break
         if isinstance(item, Reading):
-            if best is None and misfit and cost >= LAST_RESORT:
-                break
             best = cost if best is None else best
             yield item
-        elif (attempts := attempts + 1) <= MOST_ATTEMPTS:
+        elif (attempts := attempts - 1) >= 0:
             choices = Choices(item)
             try:
-                reading = _read(link, premises, setting, choices, nodes)
+                reading = _read(link, premises, setting, choices, outline)
                 heapq.heappush(queue, (reading.cost, next(order), reading))
             except Misfit as error:
                 misfit = misfit or error

@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+from derive.check.meaning import dots
 from derive.check.meaning import terms as t
+from derive.check.meaning.dots import RUNNING
 from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Tensor, Term
-from derive.check.syntax.tree import Node, bare, joined, latex, number, symbol
+from derive.check.syntax.tree import Node, latex, number, symbol
 from derive.check.verdicts import Unchecked
 
 if TYPE_CHECKING:
     from derive.check.meaning.elaborate import Elaborator
-
-RUNNING = symbol("i'")  # the index that dots or a bar imply
 
 
 def big(e: "Elaborator", node: Node) -> Term:
@@ -38,8 +38,40 @@ def big(e: "Elaborator", node: Node) -> Term:
     return sign(Term("minimum", (sign(objective), *variables)))
 
 
+def _numbered(e: "Elaborator", member: Node, body: Node) -> tuple[Node, Node]:
+    """In `\\sum_{x \\in D}`, x is one of a family `x_i`. Returns the index, and the body in terms of it."""
+    if member.kind != "symbol" or member.text in e.index_letters:
+        return member, body
+    if member.args:
+        return member.args[0] if len(member.args) == 1 and member.args[0].kind == "symbol" else member, body
+    if member.text in "ijk" or any(node.text in ("Pr", "P", "p") for node in body.walk()):
+        return member, body
+    index = symbol(f"i_{member.text}")
+
+    def one(node: Node) -> Node | None:
+        return node._replace(args=(index, *node.args)) if node[:2] == member[:2] else None
+
+    return index, body.replaced(one)
+
+
+def _membership(e: "Elaborator", index: Index, subset: Node) -> Term:
+    """1 for the members of a set about which nothing is known. `D_k` is another set for each k."""
+    name = latex(subset)
+    e.unknown_functions.add(f"the set {name}")
+    letters = [symbol(node.text) for node in subset.walk() if node.kind == "symbol"]
+    bound = [term for node in letters if (term := e.scope.get(node)) and term.op == "index"]
+    positions = (*bound, t.at(index))
+    axes = tuple(position.data.dim for position in positions)
+    tensor = e.tensors.setdefault((name, -len(axes)), Tensor(name, axes, "binary"))
+    for position, axis in zip(positions, tensor.axes, strict=True):
+        e.align(position, axis)
+    return Term("variable", positions, data=tensor)
+
+
 def _over_index(e: "Elaborator", operator: str, body: Node, limits: Node) -> Term:
     variable, *ends = limits.args
+    if len(ends) == 1 and ends[0].text == r"\in":
+        variable, body = _numbered(e, variable, body)
     index, bounds, mask = Index(latex(variable), Dim()), [], None
     if len(ends) == 2:
         low, high = map(e, ends)
@@ -57,10 +89,8 @@ def _over_index(e: "Elaborator", operator: str, body: Node, limits: Node) -> Ter
     with e.binding({variable._replace(bold=False): t.at(index)}):
         if len(ends) == 1 and ends[0].text != r"\in":
             mask = e(ends[0])
-        elif len(ends) == 1:  # a subset: all sums over it have the same range, which is not that of the rest
-            e.unknown_functions.add(f"the set {latex(ends[0].args[1])}")
-            member = Tensor(latex(ends[0].args[1]), (index.dim,), "binary")
-            mask = Term("variable", (t.at(index),), data=e.tensors.setdefault((member.name, -1), member))
+        elif len(ends) == 1:
+            mask = _membership(e, index, ends[0].args[1])
         term = e(body)
     if operator == r"\sum":
         return Term("sum", (t.times(mask, term) if mask else term, *bounds), term.shape, index)
@@ -98,61 +128,25 @@ def mean(e: "Elaborator", node: Node) -> Term:
         return t.over(t.summed(e(each), index), Term("size", data=index.dim))
 
 
-def _generalised(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
-    """The pattern of which two terms are the first and the last."""
-    if first == last:
-        return first
-    if first.kind == "number":
-        ends.add((first, last))
-        return RUNNING
-    if (first.kind, first.text, len(first.args)) != (last.kind, last.text, len(last.args)):
-        raise Unchecked("cannot tell what the dots stand for")
-    return first._replace(args=tuple(_generalised(a, b, ends) for a, b in zip(first.args, last.args, strict=True)))
-
-
-def _run(items: list[Node]) -> tuple[list[Node], Node, Node]:
-    """The items apart from a run such as `x_1, x_2, ..., x_n`; the run's general item; and its range."""
-    dots = next(i for i, item in enumerate(items) if any(inner.kind == "dots" for inner in item.walk()))
-    if not 0 < dots < len(items) - 1:
-        raise Unchecked("the dots do not say where they end")
-    ends: set[tuple[Node, Node]] = set()
-    pattern = _generalised(items[dots - 1], items[dots + 1], ends)
-    if len(ends) != 1 or not next(iter(ends))[0].text.isdecimal():
-        raise Unchecked("cannot tell what the dots stand for")
-    (low, high), start = ends.pop(), dots - 1
-
-    def item(position: int) -> Node:
-        return pattern.replaced(lambda node: number(position) if node == RUNNING else None)
-
-    while start and int(low.text) > 1 and items[start - 1] == item(int(low.text) - 1):
-        start, low = start - 1, number(int(low.text) - 1)
-    if int(low.text) > 1:
-        raise Unchecked("cannot tell what the dots stand for")
-    return items[:start] + items[dots + 2 :], pattern, Node("range", "", (RUNNING, low, high))
-
-
-def _factors(node: Node) -> list[Node]:
-    return [factor for part in node.args for factor in _factors(part)] if node.kind in ("row", "infix") else [node]
-
-
-def without_dots(node: Node) -> Node:
-    rest, pattern, limits = _run(list(node.args) if node.kind == "add" else _factors(node))
-    series = Node("big", r"\sum" if node.kind == "add" else r"\prod", (pattern, limits))
-    return joined("add" if node.kind == "add" else "row", [*rest, series])
-
-
 def listed(e: "Elaborator", matrix: Node) -> Term:
     """A vector that is written with dots."""
     across = len(matrix.args) == 1
     if not across and any(len(row.args) > 1 for row in matrix.args):
         raise Unchecked("cannot work with a matrix that has dots in it")
-    rest, pattern, limits = _run([bare(cell) for row in matrix.args for cell in row.args])
-    high = e(limits.args[2])
-    if rest or high.op != "size" or limits.args[1] != number(1):
+    run = dots.run(matrix)
+    high, start = e(run.high), int(run.low.text) - len(run.before)
+    if run.after or start < 0 or high.op != "size":
         raise Unchecked("cannot tell what the dots stand for")
     index = Index("i", high.data)
+    index.dim.root.start = min(index.dim.root.start, start)
     with e.binding({RUNNING: t.at(index)}):
-        entry = e(pattern)
+        entry = e(run.pattern)
+    if run.before:
+        lead = e(run.before[0])
+        if not (lead.is_scalar and entry.is_scalar):
+            raise Misfit("a list mixes scalars and vectors")
+        e.unknown_functions.add(f"which vectors have an entry before {latex(run.pattern)}".replace(RUNNING.text, "1"))
+        entry = Term("cases", (t.compare("=", t.at(index), t.number(0)), lead, t.number(1), entry))
     if entry.is_scalar:
         column = t.build(entry, index, Index("", ONE))
     else:  # examples that are stacked as rows or columns

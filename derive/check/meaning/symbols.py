@@ -8,6 +8,7 @@ from derive.check.meaning import habits
 from derive.check.meaning import terms as t
 from derive.check.meaning.context import Context, Declaration, Definition
 from derive.check.meaning.declarations import key
+from derive.check.meaning.outline import Outline
 from derive.check.meaning.shapes import Dims, size_name
 from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Tensor, Term
 from derive.check.syntax.tree import Node
@@ -50,11 +51,10 @@ class Setting:
 
 
 class Symbols:
-    def __init__(self, setting: Setting, choices: Choices, nodes: list[Node], sides: list[Node]) -> None:
-        self.sides = sides
-        self.setting, self.context, self.choices = setting, setting.context, choices
-        self.nodes = nodes  # every node of the link, its premises and its definitions
-        self.style = habits.style(nodes, self.context)
+    def __init__(self, setting: Setting, choices: Choices, outline: Outline) -> None:
+        self.setting, self.context, self.choices, self.outline = setting, setting.context, choices, outline
+        self.sides, self.nodes, self.style = outline.sides, outline.nodes, outline.style
+        self.uses, self.sizes, self.index_letters = outline.uses, outline.sizes, outline.index_letters
         self.dims = Dims(setting.rigid)
         self.tensors: dict[tuple[str, int], Tensor] = {}
         self.free: dict[str, Index] = {}
@@ -62,22 +62,7 @@ class Symbols:
         self.literals: list[tuple[Dim, int]] = []
         self.assumed: list[str] = []
         self.guessed = False  # some symbol's shape comes from habit, not from a declaration
-        self.unknown_functions: set[str] = set()
-        self.uses = {(node.text, len(node.args)) for node in nodes if node.kind == "symbol"}
-        ends = [end for node in nodes if node.kind == "range" for end in node.args[2:]]
-        declared = [d for use in sorted(self.uses) if (d := self.context.declarations.get(use))]
-        self.sizes = {n.text for end in ends for n in end.walk() if n.kind == "symbol" and not n.args}
-        self.sizes |= {
-            size for d in declared for size in (*(d.sizes or ()), *d.ranges) if size and not size.isdecimal()
-        }
-        self.sizes -= {node.args[0].text for node in nodes if node.kind == "range"}
-        self.index_letters = {
-            i.text
-            for n in nodes
-            if n.kind in ("symbol", "subscript")
-            for i in n.args[n.kind == "subscript" :]
-            if i.kind == "symbol"
-        }
+        self.unknown_functions = set(outline.doubts)
 
     def declaration(self, node: Node) -> Declaration | None:
         """What is declared of the symbol itself or, for `x_i`, of the whole `x` whose entry it is."""
@@ -103,7 +88,9 @@ class Symbols:
             stated = len(declared.sizes)
             if declared.firm:
                 return stated
-            if self.context.is_near(declared):
+            if self.style.plain or (node.text in self.outline.in_both_weights and not node.bold):
+                costs = {**costs, 0: 0, stated: 0.25 if stated else 0}  # the words may be about another symbol
+            elif self.context.is_near(declared):
                 costs = {rank: 0 if rank == stated else habits.LAST_RESORT for rank in costs}
             elif costs[stated] < habits.LAST_RESORT or (stated == 2 and self.style.capitals > 1):
                 costs = {

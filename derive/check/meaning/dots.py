@@ -1,0 +1,121 @@
+"""What the dots stand for in a sum, a product or a list."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from derive.check.syntax.tree import Node, bare, joined, number, symbol
+from derive.check.verdicts import Unchecked
+
+RUNNING = symbol("i'")  # the index that dots or a bar imply
+_UNCLEAR = "cannot tell what the dots stand for"
+
+
+class Run(NamedTuple):
+    """Items such as `x_1, x_2, ..., x_n`, with those that stand before and after them."""
+
+    before: list[Node]
+    pattern: Node
+    low: Node
+    high: Node
+    after: list[Node]
+
+    @property
+    def limits(self) -> Node:
+        return Node("range", "", (RUNNING, self.low, self.high))
+
+
+def _is_dots(node: Node) -> bool:
+    return bare(node.args[0] if node.kind == "neg" else node).kind == "dots"
+
+
+def _factors(node: Node) -> list[Node]:
+    return [factor for part in node.args for factor in _factors(part)] if node.kind in ("row", "infix") else [node]
+
+
+def _parted(item: Node, anywhere: bool) -> list[Node]:
+    """Authors often leave out the comma or the plus beside the dots."""
+    factors = list(item.args) if item.kind == "row" else []
+    at = next((i for i, factor in enumerate(factors) if factor.kind == "dots"), None)
+    if at is None or not (anywhere or at in (0, len(factors) - 1)):
+        return [item]
+    return [joined("row", part) for part in (factors[:at], factors[at : at + 1], factors[at + 1 :]) if part]
+
+
+def _items(node: Node) -> list[Node]:
+    if node.kind in ("row", "infix"):
+        return _factors(node)
+    if node.kind == "add":
+        return [part for term in node.args for part in _parted(term, anywhere=False)]
+    if node.kind == "matrix" or (node.kind == "group" and len(node.args) > 1):
+        cells = [cell for row in node.args for cell in row.args] if node.kind == "matrix" else node.args
+        return [part for cell in cells for part in _parted(bare(cell), anywhere=True)]
+    return []
+
+
+def has_dots(node: Node) -> bool:
+    return any(map(_is_dots, _items(node)))
+
+
+def _generalised(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node:
+    """The pattern of which two terms are the first and the last."""
+    if first == last:
+        return first
+    if first.kind == "number":
+        ends.add((first, last))
+        return RUNNING
+    if (first.kind, first.text, len(first.args)) != (last.kind, last.text, len(last.args)):
+        raise Unchecked(_UNCLEAR)
+    return first._replace(args=tuple(_generalised(a, b, ends) for a, b in zip(first.args, last.args, strict=True)))
+
+
+def _item(pattern: Node, position: int) -> Node:
+    return pattern.replaced(lambda node: number(position) if node == RUNNING else None)
+
+
+def _plainly(node: Node) -> Node:
+    """`a r^1` as `a r`, and `a r^0` as `a`."""
+    node = bare(node)
+    if node.kind == "power" and bare(node.args[1]) in (number(0), number(1)):
+        return _plainly(node.args[0]) if bare(node.args[1]) == number(1) else number(1)
+    parts = [_plainly(part) for part in node.args]
+    if node.kind == "row":
+        return joined("row", [part for part in parts if part != number(1)] or [number(1)])
+    return node._replace(args=tuple(parts))
+
+
+def run(node: Node) -> Run:
+    items = _items(node)
+    places = [i for i, item in enumerate(items) if _is_dots(item)]
+    if not places or places[0] == 0 or places[-1] == len(items) - 1:
+        raise Unchecked("the dots do not say where they end")
+    ends: set[tuple[Node, Node]] = set()
+    start, stop = places[0] - 1, places[0] + 2
+    pattern = _generalised(items[start], items[stop - 1], ends)
+    if len(ends) != 1 or len(places) > 1:
+        raise Unchecked(_UNCLEAR)
+    first, high = ends.pop()
+    if not first.text.isdecimal() or len(first.text) > 3:
+        raise Unchecked(_UNCLEAR)
+    low = int(first.text)
+    while start and low and _plainly(items[start - 1]) == _plainly(_item(pattern, low - 1)):
+        start, low = start - 1, low - 1
+    if low > 1:
+        raise Unchecked(_UNCLEAR)
+    return Run(items[:start], pattern, number(low), high, items[stop:])
+
+
+def without_dots(node: Node) -> Node:
+    found = run(node)
+    series = Node("big", r"\sum" if node.kind == "add" else r"\prod", (found.pattern, found.limits))
+    return joined("add" if node.kind == "add" else "row", [*found.before, series, *found.after])
+
+
+def implied_ranges(nodes: list[Node]) -> list[Node]:
+    """The range of each run. A list with one item before its run has that item at 0."""
+    ranges = []
+    for node in filter(has_dots, nodes) if any(node.kind == "dots" for node in nodes) else ():
+        with suppress(Unchecked):
+            found = run(node)
+            led = found.before and node.kind in ("group", "matrix")
+            ranges.append((found._replace(low=number(0)) if led else found).limits)
+    return ranges

@@ -1,0 +1,49 @@
+"""What a link's notation shows before any reading is chosen. It is worked out once for all the readings."""
+
+from collections.abc import Iterator
+
+from derive.check.meaning import dots, habits
+from derive.check.meaning.context import Context, Definition
+from derive.check.syntax.tree import Node, free_names
+
+
+def _indices(node: Node) -> list[str]:
+    indices = node.args[node.kind == "subscript" :] if node.kind in ("symbol", "subscript") else ()
+    return [index.text for index in indices if index.kind == "symbol"]
+
+
+class Outline:
+    def __init__(self, sides: list[Node], definitions: tuple[Definition, ...], context: Context) -> None:
+        self.sides = sides  # of the link, then of its premises
+        written = [node for side in sides for node in side.walk()]
+        nodes = written + [node for definition in definitions for node in definition.body.walk()]
+        self.dotted = any(node.kind == "dots" for node in nodes)
+        self.nodes = nodes + dots.implied_ranges(nodes)
+        self.style = habits.style(nodes, context)
+        self.uses = {(node.text, len(node.args)) for node in nodes if node.kind == "symbol"}
+        self.index_letters = {name for node in nodes for name in _indices(node)}
+        whole = [node for node in written if node.kind == "symbol" and not node.args]
+        self.in_both_weights = {n.text for n in whole if n.bold} & {n.text for n in whole if not n.bold}
+        self.sizes = self._sizes(context)
+        self.doubts = set(self._doubts(written))
+
+    def _sizes(self, context: Context) -> set[str]:
+        ranges = [node for node in self.nodes if node.kind == "range"]
+        ends = [node for limits in ranges for end in limits.args[2:] for node in end.walk()]
+        declared = [d for use in self.uses if (d := context.declarations.get(use))]
+        sizes = {node.text for node in ends if node.kind == "symbol" and not node.args}
+        sizes |= {size for d in declared for size in (*(d.sizes or ()), *d.ranges) if size and not size.isdecimal()}
+        return sizes - {limits.args[0].text for limits in ranges}
+
+    def _doubts(self, written: list[Node]) -> Iterator[str]:
+        """Conventions that the author may be following, and that no reading takes up."""
+        for name in free_names(self.sides[0]) ^ free_names(self.sides[1]):
+            for product in (node for node in written if node.kind == "row" and name in self.index_letters):
+                repeated = sum(_indices(node).count(name) for node in product.walk()) > 1
+                if repeated and not any(node.kind == "range" for node in written):
+                    yield f"whether the repeated index {name} is summed"
+        for name, count in self.uses:
+            if count == 2 and name.islower() and (name.upper(), 2) in self.uses:
+                yield f"whether {name} names the entries of {name.upper()}"
+        if (r"\pi", 1) in self.uses and any(node.text in ("Pr", "P", "p") for node in written):
+            yield r"which probabilities \pi stands for"
