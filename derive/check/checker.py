@@ -5,8 +5,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from derive.check.judge.judge import Judge
+from derive.check.judge.judge import judge
 from derive.check.judge.links import Link
+from derive.check.judge.memory import Memory
 from derive.check.judge.trials import MIRRORED, RELATIONS
 from derive.check.meaning import declarations
 from derive.check.meaning.context import Context, Place, cues, head_name
@@ -40,11 +41,11 @@ class _Open:
 class _Checker:
     file: str
     context: Context
-    judge: Judge
+    memory: Memory
     steps: list[Step] = field(default_factory=list)
     mark: str = ""
     words: str = ""  # since the last formula that had a link
-    open: _Open | None = None
+    open: dict[str, _Open] = field(default_factory=dict)  # the latest inline one, display one, and of either kind
     listed: list[Node] = field(default_factory=list)  # the symbols of "$X$ and $Y$ are ..."
 
     def unread(self, piece: Piece, reason: str, hint: str = "") -> None:
@@ -70,7 +71,7 @@ class _Checker:
         except Unchecked as error:
             if _HAS_RELATION.search(piece.text):
                 self.unread(piece, str(error), "skip")
-            self.open = None
+            self.open = {}
             return
         breaks = [match.start() for match in re.finditer("\n", piece.text)]
         subjects: list[list[Token]] = []
@@ -113,7 +114,7 @@ class _Checker:
         if symbols and plain and len(piece.text) < 200:
             declarations.read_words(self.listed, before, after, self.context)
         elif len(found) == 1 and not found[0].relations and piece.kind == "display" and sides:
-            self.open = _Open(sides[0], sides[0], piece.text, rounded=False)
+            self.open = dict.fromkeys(("display", ""), _Open(sides[0], sides[0], piece.text, rounded=False))
 
     def sides(self, chain: Chain) -> list[Side]:
         seen = survey(chain.sides, self.context.functions)
@@ -139,8 +140,8 @@ class _Checker:
             )
             if word and word[1].lower() not in ("and", "so", "then", "which", "is", "or", "this"):
                 sides[0], texts[0] = Node("symbol", rf"\text{{{word[1]}}}"), rf"\text{{{word[1]}}}"
-            elif self.open:
-                head, sides[0], texts[0], rounded = self.open.head, self.open.last, self.open.latex, self.open.rounded
+            elif last := self.open.get(piece.kind) or self.open.get(""):
+                head, sides[0], texts[0], rounded = last.head, last.last, last.latex, last.rounded
                 model = replace(model, joint="loose" if re.search(r"\w", self.words) else "")
         nodes = [side for side in sides if isinstance(side, Node)]
         bounds = (
@@ -161,8 +162,9 @@ class _Checker:
                     finding = Finding("given", "declares a range")
                 elif isinstance(left, Node) and isinstance(right, Node):
                     first = None if head is None else head if isinstance(head, Node) else left
-                    finding = self.judge.judge(
-                        replace(model, left=left, relation=relation, right=right, head=first, after_rounding=rounded)
+                    finding = judge(
+                        replace(model, left=left, relation=relation, right=right, head=first, after_rounding=rounded),
+                        self.memory,
                     )
                 else:
                     finding = self.unreadable(left, relation, right, is_first=head is None)
@@ -170,7 +172,7 @@ class _Checker:
                 self.steps.append(Step(self.file, line, piece.cell, texts[i], relation, texts[i + 1], finding))
             head, rounded = head or sides[0], rounded or relation == r"\approx"
         if relations[-1] in _JUDGED and (piece.kind == "display" or not bounds) and chain.joint != "list":
-            self.open = _Open(head or sides[0], sides[-1], texts[-1], rounded)
+            self.open |= dict.fromkeys((piece.kind, ""), _Open(head or sides[0], sides[-1], texts[-1], rounded))
 
     def unreadable(self, left: Side, relation: str, right: Side, is_first: bool) -> Finding:
         if is_first and isinstance(left, Node) and left.kind in ("symbol", "call") and relation in ("=", ":="):
@@ -196,7 +198,7 @@ def check_pieces(pieces: list[Piece], file: str) -> list[Step]:
     context = Context(near_cues=passages[0], far_cues=set().union(*passages.values()))
     context.matrices = set(_TRANSPOSED.findall(maths))
     context.primes_transpose = not context.matrices and bool(re.search(r"[A-Z]\}?'\s*[\\A-Za-z]", maths))
-    checker = _Checker(file, context, Judge(context))
+    checker = _Checker(file, context, Memory(context))
 
     def prose(i: int) -> str:
         return pieces[i].text if 0 <= i < len(pieces) and pieces[i].kind == "prose" else ""
@@ -205,7 +207,8 @@ def check_pieces(pieces: list[Piece], file: str) -> list[Step]:
         if piece.kind == "heading":
             context.place = Place(context.place.passage + 1, context.place.paragraph + 3)
             context.near_cues = passages[context.place.passage]
-            checker.judge.new_passage()
+            checker.memory.new_passage()
+            checker.open = {}
             checker.words = checker.words[-300:] + " heading. \n"
         elif piece.kind == "break":
             context.place = replace(context.place, paragraph=context.place.paragraph + 1)
@@ -217,7 +220,7 @@ def check_pieces(pieces: list[Piece], file: str) -> list[Step]:
         elif piece.kind == "unread":
             if checker.mark != "skip":
                 checker.unread(piece, piece.problem, "skip")
-            checker.mark, checker.open = "", None
+            checker.mark, checker.open = "", {}
         else:
             checker.formula(piece, prose(i - 1), prose(i + 1))
     return checker.steps

@@ -11,6 +11,12 @@ def _unknowns(term: Term) -> set[str]:
     }
 
 
+def _free_indices(term: Term) -> frozenset[str]:
+    bound = [inner.data for inner in term.walk() if inner.op in ("sum", "product", "largest")]
+    bound += [index for inner in term.walk() if inner.op == "build" for index in inner.data]
+    return frozenset(inner.data.name for inner in term.walk() if inner.op == "index" and inner.data not in bound)
+
+
 def imbalance(trial: Trial) -> tuple[set[str], set[str]]:
     """The unknowns that only the right side has, and those that only the left side has."""
     if trial.reading is None:
@@ -42,7 +48,8 @@ def doubt(trial: Trial, declared: bool) -> str:
         return f"it drops {min(lost)}, perhaps by a fact that is stated in words"
     if link.joint == "loose" or (link.appeals and not declared):
         return "the words beside it may give a reason"
-    stale = [d for d in trial.support.definitions if d.place.passage != trial.reading.symbols.context.place.passage]
-    if any(definition.head.kind != "call" for definition in stale):
-        return "it rests on a definition from another section"
+    if trial.support.definitions and not declared:
+        return "it rests on earlier definitions, which may have changed"
+    if len({_free_indices(side) for side in (trial.reading.left, trial.reading.right)}) > 1 and not declared:
+        return "an index is free on one side only"
     return ""

@@ -61,6 +61,14 @@ def confirmed(trial: Trial) -> Finding:
     return finding("tested", ", ".join(filter(None, (reason, trial.note))), trial)
 
 
+def excused(trial: Trial, stated: bool) -> Finding:
+    """`stated`: the assumption is made in this very passage."""
+    if stated:
+        return confirmed(trial)
+    reason = "holds if " + " and ".join(EXCUSES[name] for name in sorted(trial.support.excuses))
+    return finding("unchecked", reason, trial, hint=let(trial))
+
+
 def refuted(trial: Trial, repair: Link | None) -> Finding:
     if trial.status == "misfit":
         return finding("refuted", f"the shapes do not fit: {trial.note}", trial, repair)

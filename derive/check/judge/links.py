@@ -9,10 +9,9 @@ from derive.check.syntax.tree import Node, bare, free_names, latex
 
 _CONDITION = re.compile(
     r"\b(set|setting|sets|solve|solving|subject|s\.t|such that|if|iff|when|whenever|satisf\w+|assum\w+|suppose"
-    r"|require\w*"
-    r"|constraints?|conditions?|let|where|given|provided|equat(e|ing)|want|need|must|impos\w+|with"
-    r"|defin\w+|denot\w+"
-    r"|equations|model\w*|hyperplane|boundary|update\w*|case|scal\w+|choos\w+|stationar\w+|optimal\w*|minimum|maximum)\b"
+    r"|require\w*|constraints?|conditions?|let|where|given|provided|equat(e|ing)|want|need|must|impos\w+|with"
+    r"|defin\w+|denot\w+|equations|model\w*|hyperplane|boundary|update\w*|case|scal\w+|choos\w+|stationar\w+"
+    r"|optimal\w*|minimum|maximum|eigen\w+)\b"
 )
 _INFERENCE = re.compile(
     r"\b(so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|rearrang\w+|solving|simplif\w+|expand\w*"
@@ -57,6 +56,9 @@ class Link:
     def appeals(self) -> bool:
         """Whether the words cite a reason, which may be a fact that the checker has not read."""
         return bool(_APPEAL.search(f"{self.lead} {self.remarks}"))
+
+    def nodes(self) -> list[Node]:
+        return [*self.left.walk(), *self.right.walk()]
 
     @property
     def latex(self) -> str:

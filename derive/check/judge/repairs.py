@@ -1,13 +1,14 @@
 """Looks for one small edit that makes a failing link hold: a sign, a factor, a transpose or an order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from derive.check.judge.links import Link
+from derive.check.judge.links import Link, unknowns
 from derive.check.judge.trials import MIRRORED, Trial, try_link
 from derive.check.meaning.context import Context
 from derive.check.meaning.elaborate import is_zero
+from derive.check.meaning.habits import is_capital
 from derive.check.syntax.tree import Node, bare, free_names, joined, number, symbol
 
 MOST_EDITS = 100
@@ -69,13 +70,14 @@ def _powers(node: Node, sizes: list[Node]) -> Iterator[Node]:
         )
     if node.kind in ("norm", "group") or (node.kind == "symbol" and node.text not in "ijke"):
         yield Node("power", "", (node, _TWO))
+    if node.kind == "group" or (node.kind == "symbol" and is_capital(node.text)):
+        yield Node("power", "", (node, _negated(number(1))))
     if node.kind == "frac":
         yield node._replace(args=node.args[::-1])
 
 
 def _edits(side: Node, sizes: list[Node], linear: bool) -> Iterator[Node]:
-    def everywhere(edit: object) -> Iterator[Node]:
-        assert callable(edit)
+    def everywhere(edit: Callable[[Node, list[Node]], Iterator[Node]]) -> Iterator[Node]:
         for target in side.walk():
             for new in edit(target, sizes):
                 yield side.replaced(lambda node: new if node is target else None)  # noqa: B023 - used at once
@@ -101,6 +103,16 @@ def _candidates(link: Link, linear: bool) -> Iterator[Link]:
         yield from (replace(link, right=new) for new in _edits(link.right, sizes or [symbol("n")] * summed, linear))
     if is_zero(link.right) or not link.is_later:
         yield from (replace(link, left=new) for new in _edits(link.left, sizes, linear))
+
+
+def is_rescaling(link: Link, mended: Link) -> bool:
+    """Whether a repair only scales a whole side, as authors do on purpose with a loss."""
+
+    def core(node: Node) -> list[Node]:
+        factors = node.args if node.kind == "row" else (node.args[0] if node.kind == "neg" else node,)
+        return [factor for factor in factors if unknowns(factor) - {*"nNm"}]
+
+    return core(link.right) == core(mended.right)
 
 
 def repair(failed: Trial, context: Context) -> Link | None:

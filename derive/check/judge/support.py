@@ -34,8 +34,8 @@ def _applies(definition: Definition, trees: list[Node]) -> bool:
     return True
 
 
-def _closure(sides: Sequence[Node], context: Context, reach: str) -> tuple[Definition, ...]:
-    """`reach` is "functions", "needed" or "all"."""
+def _closure(sides: Sequence[Node], context: Context, depth: str) -> tuple[Definition, ...]:
+    """`depth` is "functions", "needed" or "all"."""
     left, right = free_names(sides[0]), set().union(*map(free_names, sides[1:]))
     closed = is_numeric(sides[0]) or is_numeric(sides[1])
     chosen: dict[Definition, None] = {}
@@ -43,13 +43,13 @@ def _closure(sides: Sequence[Node], context: Context, reach: str) -> tuple[Defin
     for _ in range(MOST_ROUNDS):
         found = []
         for name in sorted(left | right):
-            needed = (name in left) != (name in right) and reach != "functions"
+            needed = (name in left) != (name in right) and depth != "functions"
             for definition in context.definitions.get(name, ()):
                 near = context.place.paragraph - definition.place.paragraph <= 2
                 if definition.is_value:
                     wanted = needed and (near or (closed and definition.place.passage == context.place.passage))
                 else:
-                    wanted = needed or (not definition.solved and (reach == "all" or definition.head.kind == "call"))
+                    wanted = needed or (not definition.solved and (depth == "all" or definition.head.kind == "call"))
                 if wanted and definition not in chosen and _applies(definition, trees):
                     found.append((name, definition))
         if not found:
@@ -63,12 +63,17 @@ def _closure(sides: Sequence[Node], context: Context, reach: str) -> tuple[Defin
 
 
 def by_definitions(link: Link, context: Context) -> list[Support]:
-    closures = [_closure((link.left, link.right), context, reach) for reach in ("functions", "needed", "all")]
+    closures = [_closure((link.left, link.right), context, depth) for depth in ("functions", "needed", "all")]
     return [Support(definitions) for definitions in dict.fromkeys(closures)]
 
 
 def names(trees: Sequence[Node], definitions: Sequence[Definition] = ()) -> set[str]:
     return set().union(*map(free_names, (*trees, *(definition.body for definition in definitions))))
+
+
+def reach(equation: Equation, context: Context) -> set[str]:
+    """The symbols that an equation depends on, also through definitions."""
+    return names(equation, _closure(equation, context, "all"))
 
 
 def as_solved(link: Link, premise_names: set[str]) -> Link:
@@ -87,19 +92,19 @@ def as_solved(link: Link, premise_names: set[str]) -> Link:
 
 def by_premises(link: Link, premises: Sequence[Equation], context: Context) -> Iterator[tuple[Link, Support]]:
     """The link with the latest related premise, then with each other one, then with all of them."""
-    own = set(map(letter, names((link.left, link.right), _closure((link.left, link.right), context, "all"))))
+    own = set(map(letter, reach((link.left, link.right), context)))
     related: list[Equation] = []
     for premise in premises[-2 * MOST_PREMISES :]:
         theirs = set(map(letter, names(premise, _closure(premise, context, "needed")))) - {*"ijknmNd"}
         # A premise with several unknowns of its own can be met whatever the link's unknowns are.
         if own & theirs and (len(theirs - own) <= 1 or link.mark or premise is premises[-1]):
             related = [*related[1 - MOST_PREMISES :], premise]
-    groups = [(premise,) for premise in reversed(related)]
+    groups = [(premise,) for premise in reversed(related)][: MOST_PREMISES if link.mark else 3]
     for group in [*groups, *([tuple(related[-2:])] * (len(related) > 2)), *([tuple(related)] * (len(related) > 1))]:
         trees = [side for premise in group for side in premise]
         renamed = as_solved(link, names(trees, _closure(trees, context, "all")))
         both = (Node("row", "", (renamed.left, renamed.right)), Node("row", "", tuple(trees)))
-        closures = [_closure(both, context, reach) for reach in ("needed", "all")]
+        closures = [_closure(both, context, depth) for depth in ("needed", "all")]
         for definitions in dict.fromkeys(closures):
             # A definition of the very name that is being solved for would beg the question.
             yield renamed, Support(tuple(d for d in definitions if not (d.solved and d.head == link.left)), group)

@@ -11,7 +11,7 @@ from derive.check.judge.support import Support
 from derive.check.meaning.context import Context
 from derive.check.meaning.elaborate import is_zero
 from derive.check.meaning.habits import letter
-from derive.check.meaning.readings import Reading, readings
+from derive.check.meaning.readings import MOST_ATTEMPTS, Reading, readings
 from derive.check.meaning.symbols import Setting
 from derive.check.meaning.terms import Misfit, Tensor, Term
 from derive.check.prover.prove import proves
@@ -38,6 +38,10 @@ class Trial:
     reading: Reading | None = None
     outcome: Outcome | None = None
     hint: str = ""
+
+    @property
+    def confirms(self) -> bool:
+        return self.status in ("holds", "conditional")
 
 
 def _without_constant(node: Node) -> Node:
@@ -96,17 +100,34 @@ def _outcome(link: Link, reading: Reading, up_to_constant: bool, quick: bool) ->
     return attempt(left, relation, right, reading.premises, quick=quick, distinct=distinct)
 
 
+def _domain_is_implied(link: Link, context: Context) -> bool:
+    """Writing `\\log p` says that p is positive, unless p is declared or the link is about `\\log p^2`."""
+    under = [inner for node in link.nodes() if node.text in ("log", "ln", "sqrt") for inner in node.args[0].walk()]
+    even = any(node.kind == "power" and node.args[1].text in ("2", "4") for node in under)
+    declared = [context.declarations.get((node.text, len(node.args))) for node in under if node.kind == "symbol"]
+    return not even and not any(d and d.domain == "real" and context.is_near(d) for d in declared)
+
+
 def _under_readings(link: Link, support: Support, setting: Setting, quick: bool) -> Trial:
     sides = (_without_constant(bare(link.left)), _without_constant(bare(link.right)))
     up_to_constant = sides != (bare(link.left), bare(link.right))
     first: Trial | None = None
-    for reading in islice(readings(sides, support.premises, setting), 1 if quick else MOST_READINGS):
+    for reading in islice(
+        readings(sides, support.premises, setting, 8 if quick else MOST_ATTEMPTS), 1 if quick else MOST_READINGS
+    ):
         outcome = _outcome(link, reading, up_to_constant, quick)
         trial = Trial(outcome.status, link, support, outcome.note, reading, outcome)
         if outcome.vacuous and (support.premises or any(d.solved for d in support.definitions)):
             if not any(map(is_zero, sides)):  # at a stationary point, any multiple of the gradient is 0
                 trial = replace(trial, status="undecided", note="both sides are 0 under the premise")
-        if trial.status in ("holds", "conditional"):
+        if (
+            trial.status == "conditional"
+            and trial.note.startswith("needs")
+            and _domain_is_implied(link, setting.context)
+        ):
+            reading.symbols.assume(trial.note.removeprefix("needs "))
+            trial = replace(trial, status="holds", note="")
+        if trial.confirms:
             if first and first.reading and reading.cost > first.reading.cost + AS_NATURAL:
                 return replace(trial, status="ambiguous") if first.status == "fails" else first
             return trial

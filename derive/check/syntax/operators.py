@@ -95,7 +95,9 @@ def _starts_operator(p: "Parser") -> bool:
     token = p.peek()
     derivative = token.text == r"\frac" and r"\partial" in (p.peek(1).text, p.peek(2).text)
     return (
-        derivative or token.text == r"\nabla" or (token.kind == "function" and token.text not in ("exp", "Pr", "det"))
+        derivative
+        or token.text in (r"\nabla", r"\sum")
+        or (token.kind == "function" and token.text not in ("exp", "Pr", "det"))
     )
 
 

@@ -24,7 +24,7 @@ PAIRS = [
     r"$\sum_{k=1}^m (u_k - c)^2 = \sum_k u_k^2 - 2c \sum_k u_k + «m¦» c^2$",
     r"$\frac{1}{n}(x_1 + \dots + x_n) = «\frac1n¦» \sum_i x_i$",
     r"$(PQ)^\intercal = «Q^\intercal P^\intercal¦P^\intercal Q^\intercal»$",
-    r"$\frac{\partial}{\partial \mathbf{v}} \mathbf{v}^T \mathbf{M} \mathbf{v} = «(\mathbf{M} + \mathbf{M}^T)¦2 \mathbf{M}» \mathbf{v}$",
+    r"For $\mathbf{M} \in \mathbb{R}^{d \times d}$ and a vector $\mathbf{v}$, $\frac{\partial}{\partial \mathbf{v}} \mathbf{v}^T \mathbf{M} \mathbf{v} = «(\mathbf{M} + \mathbf{M}^T)¦2 \mathbf{M}» \mathbf{v}$",
     r"$(X'X)' = «X'X¦XX'»$",
     SHAPES + r"$$\nabla_w \|Xw - y\|^2 = 2 «X^T¦X» (Xw - y)$$",
     SHAPES + r"$$X^T X w + 3 w = X^T y \implies w = (X^T X «+¦-» 3I)^{-1} X^T y$$",

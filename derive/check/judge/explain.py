@@ -1,0 +1,82 @@
+"""Looks for what makes a link hold: nothing at all, definitions, premises, or an assumption made in words."""
+
+from dataclasses import replace
+
+from derive.check.judge import support
+from derive.check.judge.findings import EXCUSES
+from derive.check.judge.links import Link
+from derive.check.judge.memory import Memory
+from derive.check.judge.trials import Trial, all_declared, try_link
+from derive.check.meaning.context import Context
+
+_TELLING = {"fails": 3, "ambiguous": 2, "misfit": 1, "undecided": 0}
+_OFTEN_SYMMETRIC = ("S", "K", "H", "C", "P", r"\Sigma", r"\Lambda")
+_OF_CHANCE = ("independent", "noise")
+
+
+def by_definitions(link: Link, context: Context) -> Trial:
+    """The first trial that confirms the link; otherwise the most telling one."""
+    trials = []
+    for held in support.by_definitions(link, context):
+        trials.append(try_link(link, held, context))
+        if trials[-1].confirms:
+            return trials[-1]
+    # The first trial leaves defined names unexplained, so it tells nothing if there is another.
+    return max(trials[:0:-1] or trials, key=lambda trial: _TELLING[trial.status])
+
+
+def _screened(link: Link, held: support.Support, context: Context) -> Trial:
+    trial = try_link(link, held, context, quick=not link.mark)
+    return try_link(link, held, context) if trial.confirms and not link.mark else trial
+
+
+def by_premises(link: Link, memory: Memory) -> Trial | None:
+    """A trial that confirms the link; otherwise the one under the latest premise."""
+    first = None
+    for renamed, held in support.by_premises(link, memory.premises, memory.context):
+        trial = _screened(renamed, held, memory.context)
+        if trial.confirms:
+            return trial
+        first = trial if first is None or first.support.premises == held.premises else first
+    return first
+
+
+def _named(link: Link) -> set[str]:
+    """The structures that the link's own words name, or that its letters are known for."""
+    letters = {node.text for node in link.nodes()}
+    found = {"symmetric"} if "symmetr" in link.lead + link.remarks else set()
+    return found | ({"orthogonal", "diagonal"} if letters & {"U", "V", "Q"} else set())
+
+
+def _may_be_symmetric(failed: Trial, context: Context) -> bool:
+    """A lost transpose must not pass for symmetry: not of a matrix that the link transposes, nor of an n x d one."""
+    assert failed.reading
+    transposed = {node.args[0].text for node in failed.link.nodes() if node.text in (r"\top", "'")}
+    for tensor in failed.reading.symbols.tensors.values():
+        if len(tensor.axes) == 2 and tensor.axes[0].root is tensor.axes[1].root:
+            declared = context.declarations.get((tensor.name, 0))
+            oblong = declared and len(set(declared.sizes or ())) == 2
+            if oblong or (tensor.name in transposed and tensor.name not in _OFTEN_SYMMETRIC):
+                return False
+    return True
+
+
+def by_excuses(failed: Trial, context: Context) -> Trial | None:
+    """A trial that confirms the link under an assumption that the notes hint at, or that authors often leave out."""
+    if failed.reading is None or failed.status != "fails":
+        return None
+    tensors = failed.reading.symbols.tensors.values()
+    cues = context.far_cues | (set() if all_declared(failed.link, context) else {"symmetric"})
+    cues -= (
+        set() if _may_be_symmetric(failed, context) else {"symmetric", "orthogonal", "diagonal"} - _named(failed.link)
+    )
+    options = [{name} for name in EXCUSES if name in cues and name not in _OF_CHANCE]
+    if all_declared(failed.link, context, firmly=True):
+        options, cues = [], context.near_cues
+    if any(tensor.group for tensor in tensors) and cues & set(_OF_CHANCE):
+        options += [{"independent"}, {"noise"}, set(_OF_CHANCE)]
+    for excuses in options:
+        trial = _screened(failed.link, replace(failed.support, excuses=frozenset(excuses)), context)
+        if trial.status == "holds":
+            return trial
+    return None

@@ -1,0 +1,77 @@
+"""What earlier links have established: definitions, premises and constraints."""
+
+from dataclasses import dataclass, field
+
+from derive.check.judge import support
+from derive.check.judge.links import Link, defines, is_name, is_numeric, unknowns
+from derive.check.meaning.chance import is_probability
+from derive.check.meaning.context import Context, Definition, head_name
+from derive.check.meaning.habits import letter
+from derive.check.meaning.readings import Equation
+from derive.check.syntax.tree import Node
+
+KEPT = 10  # premises; so the time for a step does not grow with the file
+
+
+@dataclass
+class Memory:
+    context: Context
+    premises: list[Equation] = field(default_factory=list)  # of this passage, latest last
+    assumed: list[Equation] = field(default_factory=list)  # by a comment, so they outlast the passage
+    latest: Equation | None = None  # the last equation, if it was a premise or followed from one
+    premised: set[str] = field(default_factory=set)  # the letters that the premises depend on
+    bounded: set[str] = field(default_factory=set)  # the symbols in this passage's inequalities
+    slipped: bool = False  # the last link was refuted
+
+    def new_passage(self) -> None:
+        self.premises, self.latest, self.premised, self.bounded = [], None, set(), set()
+        for premise in self.assumed:
+            self.suppose(premise)
+
+    def suppose(self, premise: Equation) -> None:
+        self.premises = [*self.premises[1 - KEPT :], premise]
+        self.premised |= set(map(letter, support.reach(premise, self.context)))
+
+    def define(self, head: Node, body: Node, solved: bool = False) -> None:
+        if head not in [Node("symbol", index) for index in "ijk"]:
+            self.context.define(Definition(head, body, self.context.place, is_numeric(body), solved))
+
+    def take(self, link: Link, solved: bool = False) -> None:
+        """Let later links use this one."""
+        equation = (link.left, link.right)
+        if link.relation not in ("=", ":=", "=:", r"\equiv", r"\approx"):
+            self.bounded |= unknowns(link.left) | unknowns(link.right)
+        elif link.relation == r"\approx":
+            if is_numeric(link.right) and defines(*equation):
+                self.define(*equation)
+        elif not solved and self.names_on_the_right(link):
+            self.define(link.right, link.left)
+        elif defines(*equation) and not (link.mark == "assume" and self.is_defined(link.left)):
+            self.define(*equation, solved)
+        elif not is_name(link.left) or link.mark:
+            self.suppose(equation)
+            self.assumed = [*self.assumed, *[equation] * (link.mark == "assume")][-support.MOST_PREMISES :]
+        if link.relation == "=":
+            self.latest = None if is_numeric(link.right) and is_name(link.left) else equation
+
+    def is_defined(self, name: Node) -> bool:
+        return bool(self.context.definitions.get(head_name(name)))
+
+    def names_on_the_right(self, link: Link) -> bool:
+        """As in `\\sum_i r_{ik} = N_k`."""
+        if not defines(link.right, link.left) or link.relation == "=:":
+            return link.relation == "=:" and is_name(link.right)
+        declared = (link.right.text, len(link.right.args)) in self.context.declarations
+        plain = link.right.kind == "symbol" and not declared and not is_name(link.left) and not link.mark
+        return not self.is_defined(link.right) and (link.is_later or plain)
+
+    def is_fresh_definition(self, link: Link) -> bool:
+        """A first link that names something about which nothing is known, so that there is nothing to test."""
+        if link.is_later or not defines(link.left, link.right):
+            return False
+        name = head_name(link.left)
+        if link.left.kind == "call" and (is_probability(name) or name in (r"\sigma", "N", r"\mathcal{N}")):
+            return False
+        declared = self.context.declarations.get((name, len(link.left.args)))
+        known = self.is_defined(link.left) or letter(name) in self.premised or (declared and declared.role)
+        return not known and name not in support.reach((link.right, link.right), self.context)

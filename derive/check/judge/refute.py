@@ -1,0 +1,58 @@
+"""Decides whether a claim that fails is called wrong."""
+
+from dataclasses import replace
+
+from derive.check.judge import findings
+from derive.check.judge.doubts import doubt, undefined
+from derive.check.judge.links import is_literal, unknowns
+from derive.check.judge.memory import Memory
+from derive.check.judge.repairs import repair
+from derive.check.judge.trials import Trial, all_declared, try_link
+from derive.check.meaning.context import Context
+from derive.check.verdicts import Finding
+
+
+def _wrong_number(trial: Trial, context: Context) -> Finding:
+    link = trial.link
+    if link.relation == "=" and any("." in node.text for node in link.nodes() if node.kind == "number"):
+        approximate = replace(link, relation=r"\approx")
+        if try_link(approximate, trial.support, context).status == "holds":
+            if link.mark == "claim":
+                return findings.refuted(trial, approximate)
+            return findings.finding("conditional", "holds only after rounding", trial, approximate)
+    return findings.refuted(trial, None if is_literal(link.right) else repair(trial, context))
+
+
+def _wrong_shapes(trial: Trial, context: Context) -> Finding:
+    """Authors who write no transposes are often loose about shapes, or mean scalars."""
+    link = trial.link
+    firm = all_declared(link, context, firmly=True)
+    careful = any(node.text == r"\top" or node.kind == "matrix" for node in link.nodes())
+    declared = all_declared(link, context) and not trial.support.definitions
+    mended = repair(trial, context) if firm or careful or declared else None
+    if firm or (mended and (careful or any(node.kind == "norm" for node in link.nodes()))):
+        return findings.refuted(trial, mended)
+    plain = not any(node.kind in ("subscript", "big") or (node.kind == "symbol" and node.args) for node in link.nodes())
+    return findings.refuted(trial, None) if declared and careful and plain else findings.undecided(trial)
+
+
+def refute(trial: Trial, memory: Memory, sure: bool) -> Finding:
+    """`sure`: the link is certainly meant as an identity, or as following from its premise."""
+    context, link = memory.context, trial.link
+    if trial.status == "fails" and trial.support.premises:
+        trial = try_link(link, trial.support, context)  # it has only been screened
+    if trial.status == "misfit":
+        return _wrong_shapes(trial, context)
+    if trial.status != "fails":
+        return findings.undecided(trial)
+    if trial.outcome and trial.outcome.exact:
+        return _wrong_number(trial, context)
+    if missing := undefined(trial):
+        return findings.finding("unchecked", missing, trial, hint="assume")
+    if link.relation not in ("=", r"\propto") and unknowns(link.left) & memory.bounded and link.mark != "claim":
+        return findings.finding("unchecked", "it may rest on an earlier inequality", trial, hint="claim")
+    mended, declared = repair(trial, context), all_declared(link, context)
+    why = "" if link.mark == "claim" and declared else doubt(trial, declared or link.mark == "claim")
+    if mended or (sure and not why):
+        return findings.refuted(trial, mended)
+    return findings.finding("unchecked", f"not an identity; {why or 'a condition?'}", trial, hint="assume")
