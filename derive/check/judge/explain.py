@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from derive.check.judge import support
+from derive.check.judge.doubts import imbalance
 from derive.check.judge.findings import EXCUSES
-from derive.check.judge.links import Link
+from derive.check.judge.links import Link, is_operation
 from derive.check.judge.memory import Memory
 from derive.check.judge.trials import Trial, all_declared, try_link
 from derive.check.meaning.context import Context
@@ -21,7 +22,9 @@ def by_definitions(link: Link, context: Context) -> Trial:
         trials.append(try_link(link, held, context))
         if trials[-1].confirms:
             return trials[-1]
-    # The first trial leaves defined names unexplained, so it tells nothing if there is another.
+    if trials[0].status == "fails" and not any(imbalance(trials[0])) and not is_operation(link.left):
+        if not any(d.head.kind == "call" or d.head in (link.left, link.right) for d in trials[-1].support.definitions):
+            return trials[0]  # the definitions explain nothing here, and may be stale
     return max(trials[:0:-1] or trials, key=lambda trial: _TELLING[trial.status])
 
 

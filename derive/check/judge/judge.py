@@ -9,6 +9,7 @@ from derive.check.judge.memory import Memory
 from derive.check.judge.refute import refute
 from derive.check.judge.repairs import is_rescaling, repair
 from derive.check.judge.trials import Trial, all_declared
+from derive.check.meaning.chance import is_probability
 from derive.check.meaning.context import head_name
 from derive.check.meaning.elaborate import is_zero
 from derive.check.syntax.tree import number
@@ -32,6 +33,10 @@ def _decide(link: Link, memory: Memory) -> Finding:
     if link.mark == "assume" or (not link.mark and (stated or memory.is_fresh_definition(link))):
         memory.take(link)
         return _given("a premise" if link.mark or link.relation == r"\ne" else "a definition or a value", link)
+    if not link.mark and _names_several(link):
+        for name, value in zip(link.left.args, link.right.args, strict=True):
+            memory.define(name, value)
+        return _given("values", link)
     if link.relation in (":=", "=:"):
         link = replace(link, relation="=")
 
@@ -52,6 +57,12 @@ def _decide(link: Link, memory: Memory) -> Finding:
     finding = _not_an_identity(link, plain, premised, memory)
     _go_on_from(link, finding, plain, premised, memory)
     return finding
+
+
+def _names_several(link: Link) -> bool:
+    """As in `(x, y) = (1, 2)`."""
+    lists = link.left.kind == link.right.kind == "group" and len(link.left.args) == len(link.right.args) > 1
+    return lists and link.relation == "=" and all(map(is_name, link.left.args)) and is_numeric(link.right)
 
 
 def _go_on_from(link: Link, finding: Finding, plain: Trial, premised: Trial | None, memory: Memory) -> None:
@@ -78,14 +89,24 @@ def _go_on_from(link: Link, finding: Finding, plain: Trial, premised: Trial | No
 def _not_an_identity(link: Link, plain: Trial, premised: Trial | None, memory: Memory) -> Finding:
     """Is it a claim that fails, or was it never a claim?"""
     follows = premised and premised.support.premises == (memory.latest,) and not imbalance(premised)[0]
+    parallel = memory.latest and memory.latest[0] == link.left  # another case, and no consequence
     if link.mark == "claim":
         return refute(premised if premised and follows else plain, memory, sure=True)
     if is_numeric(link.left) and is_numeric(link.right):
         label = is_literal(link.left) and is_literal(link.right) and not link.is_later and link.relation == "="
         if label and (link.sounds_conditional or is_zero(link.left)):
             return _given("a code or a label", link)
+        if link.left.text.isdecimal() and link.right.text.isdecimal() and link.relation == "=" and link.head:
+            return Finding("unchecked", "two bare whole numbers, which may belong to different statements")
         return refute(plain, memory, sure=True)
-    if premised and follows and premised.status == "fails" and link.relation == "=" and not link.is_later:
+    if (
+        premised
+        and follows
+        and not parallel
+        and premised.status == "fails"
+        and link.relation == "="
+        and not link.is_later
+    ):
         if link.sounds_inferred or support.names(memory.latest or ()) == support.names(
             (premised.link.left, premised.link.right)
         ):
@@ -106,7 +127,9 @@ def _works_out_values(link: Link, plain: Trial) -> bool:
     if is_zero(link.right) and unknowns(link.left):
         return False
     by_formula = any(not definition.is_value for definition in plain.support.definitions)
-    return not is_name(link.left) or (link.left.kind == "call" and by_formula)
+    return not is_name(link.left) or (
+        link.left.kind == "call" and by_formula and not is_probability(head_name(link.left))
+    )
 
 
 def _is_new_name(link: Link) -> bool:

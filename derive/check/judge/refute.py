@@ -9,6 +9,7 @@ from derive.check.judge.memory import Memory
 from derive.check.judge.repairs import repair
 from derive.check.judge.trials import Trial, all_declared, try_link
 from derive.check.meaning.context import Context
+from derive.check.syntax.tree import Node
 from derive.check.verdicts import Finding
 
 
@@ -36,6 +37,10 @@ def _wrong_shapes(trial: Trial, context: Context) -> Finding:
     return findings.refuted(trial, None) if declared and careful and plain else findings.undecided(trial)
 
 
+def _is_point(node: Node) -> bool:
+    return node.kind == "group" and all(inner.kind in ("symbol", "number") for inner in node.args)
+
+
 def refute(trial: Trial, memory: Memory, sure: bool) -> Finding:
     """`sure`: the link is certainly meant as an identity, or as following from its premise."""
     context, link = memory.context, trial.link
@@ -45,14 +50,19 @@ def refute(trial: Trial, memory: Memory, sure: bool) -> Finding:
         return _wrong_shapes(trial, context)
     if trial.status != "fails":
         return findings.undecided(trial)
-    if trial.outcome and trial.outcome.exact:
-        return _wrong_number(trial, context)
     if missing := undefined(trial):
         return findings.finding("unchecked", missing, trial, hint="assume")
+    if any(
+        node.kind == "row" and node.args[0].kind == "derivative" and _is_point(node.args[1]) for node in link.nodes()
+    ):
+        return findings.finding("unchecked", "the bracket after the derivative may say where it is taken", trial)
+    if trial.outcome and trial.outcome.exact:
+        return _wrong_number(trial, context)
     if link.relation not in ("=", r"\propto") and unknowns(link.left) & memory.bounded and link.mark != "claim":
         return findings.finding("unchecked", "it may rest on an earlier inequality", trial, hint="claim")
-    mended, declared = repair(trial, context), all_declared(link, context)
+    declared = all_declared(link, context)
     why = "" if link.mark == "claim" and declared else doubt(trial, declared or link.mark == "claim")
+    mended = repair(trial, context, far_fetched=sure and not why)
     if mended or (sure and not why):
         return findings.refuted(trial, mended)
     return findings.finding("unchecked", f"not an identity; {why or 'a condition?'}", trial, hint="assume")

@@ -64,21 +64,28 @@ def _transposes(node: Node, sizes: list[Node]) -> Iterator[Node]:
 def _powers(node: Node, sizes: list[Node]) -> Iterator[Node]:
     if node.kind == "power" and node.args[0].text != "e":
         yield node.args[0]
+    if node.kind == "group" and len(node.args) == 1:
+        yield from (Node("power", "", (node, power)) for power in (_TWO, _negated(number(1))))
+
+
+def _far_fetched(node: Node, sizes: list[Node]) -> Iterator[Node]:
+    """Edits that may repair a step by chance, and so are no evidence of a slip."""
     if node.kind == "number" and node.text.isdecimal() and len(node.text) < 9:
         yield from (
             number(value) for value in (int(node.text) + 1, int(node.text) - 1, 2 * int(node.text)) if value > 0
         )
-    if node.kind in ("norm", "group") or (node.kind == "symbol" and node.text not in "ijke"):
+    if node.kind == "norm" or (node.kind == "symbol" and node.text not in "ijke"):
         yield Node("power", "", (node, _TWO))
-    if node.kind == "group" or (node.kind == "symbol" and is_capital(node.text)):
+    if node.kind == "symbol" and is_capital(node.text):
         yield Node("power", "", (node, _negated(number(1))))
     if node.kind == "frac":
         yield node._replace(args=node.args[::-1])
 
 
-def _edits(side: Node, sizes: list[Node], linear: bool) -> Iterator[Node]:
+def _edits(side: Node, sizes: list[Node], linear: bool, far_fetched: bool) -> Iterator[Node]:
     def everywhere(edit: Callable[[Node, list[Node]], Iterator[Node]]) -> Iterator[Node]:
-        for target in side.walk():
+        indices = {id(inner) for node in side.walk() if node.kind == "symbol" for i in node.args for inner in i.walk()}
+        for target in (node for node in side.walk() if id(node) not in indices):
             for new in edit(target, sizes):
                 yield side.replaced(lambda node: new if node is target else None)  # noqa: B023 - used at once
 
@@ -90,9 +97,11 @@ def _edits(side: Node, sizes: list[Node], linear: bool) -> Iterator[Node]:
         yield from everywhere(_transposes)
         yield Node("postfix", r"\top", (side,))
     yield from everywhere(_powers)
+    if far_fetched:
+        yield from everywhere(_far_fetched)
 
 
-def _candidates(link: Link, linear: bool) -> Iterator[Link]:
+def _candidates(link: Link, linear: bool, far_fetched: bool) -> Iterator[Link]:
     flips = MIRRORED | {low: high for high, low in MIRRORED.items()}
     if link.relation in flips:
         yield replace(link, relation=flips[link.relation])
@@ -100,9 +109,11 @@ def _candidates(link: Link, linear: bool) -> Iterator[Link]:
     sizes = sorted({symbol(n.text) for side in (link.left, link.right) for n in side.walk() if n.text in [*"nNm"]})
     summed = any(node.text == r"\sum" for node in link.left.walk())
     if not is_zero(link.right):
-        yield from (replace(link, right=new) for new in _edits(link.right, sizes or [symbol("n")] * summed, linear))
+        yield from (
+            replace(link, right=new) for new in _edits(link.right, sizes or [symbol("n")] * summed, linear, far_fetched)
+        )
     if is_zero(link.right) or not link.is_later:
-        yield from (replace(link, left=new) for new in _edits(link.left, sizes, linear))
+        yield from (replace(link, left=new) for new in _edits(link.left, sizes, linear, far_fetched))
 
 
 def is_rescaling(link: Link, mended: Link) -> bool:
@@ -115,9 +126,9 @@ def is_rescaling(link: Link, mended: Link) -> bool:
     return core(link.right) == core(mended.right)
 
 
-def repair(failed: Trial, context: Context) -> Link | None:
+def repair(failed: Trial, context: Context, far_fetched: bool = False) -> Link | None:
     linear = failed.reading is None or failed.reading.symbols.style.linear
-    for link in islice(_candidates(failed.link, linear), MOST_EDITS):
+    for link in islice(_candidates(failed.link, linear, far_fetched), MOST_EDITS):
         if link.left != link.right or failed.link.is_later:
             if all(try_link(link, failed.support, context, quick).status == "holds" for quick in (True, False)):
                 return link

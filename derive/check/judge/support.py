@@ -80,9 +80,9 @@ def as_solved(link: Link, premise_names: set[str]) -> Link:
     """After `\\nabla_w L = 0` the solution is called `\\hat w` or `w^*`. Give it the premise's name."""
     own = names((link.left, link.right))
     theirs = {letter(name): name for name in sorted(premise_names - own, reverse=True) if not name.startswith(r"\bar")}
-    renamed = {
-        name: theirs[letter(name)] for name in own - premise_names if letter(name) in theirs and name[:4] != r"\bar"
-    }
+    pairs = [(name, theirs[letter(name)]) for name in own - premise_names if letter(name) in theirs]
+    # x^+ and x^- are two points, and a bar makes a mean.
+    renamed = {old: new for old, new in pairs if letter(old) in (old, new) and not old.startswith(r"\bar")}
 
     def rename(node: Node) -> Node | None:
         return node._replace(text=renamed[node.text]) if node.kind == "symbol" and node.text in renamed else None

@@ -7,7 +7,7 @@ from typing import Literal
 
 from derive.check.judge.links import Link, unknowns
 from derive.check.judge.rounding import rounded
-from derive.check.judge.support import Support
+from derive.check.judge.support import Support, by_definitions
 from derive.check.meaning.context import Context
 from derive.check.meaning.elaborate import is_zero
 from derive.check.meaning.habits import letter
@@ -153,6 +153,8 @@ def try_link(link: Link, support: Support, context: Context, quick: bool = False
         return replace(loose, status="ambiguous" if sloppy else "holds") if loose.status == "holds" else natural
     except Unchecked as error:
         return Trial("undecided", link, support, str(error), hint=error.hint)
+    except (TypeError, ValueError, ArithmeticError, LookupError) as error:  # one odd step must not stop the rest
+        return Trial("undecided", link, support, f"the checker failed on this step ({type(error).__name__})")
     except RecursionError:
         return Trial("undecided", link, support, "with its definitions written out, the step nests too deeply")
 
@@ -165,13 +167,12 @@ def all_declared(link: Link, context: Context, firmly: bool = False) -> bool:
         found.append(context.declarations.get((f"{node.text}_{''.join(i.text for i in node.args)}", len(node.args))))
         return any(d and (d.firm if firmly else context.is_near(d)) for d in found)
 
-    free = (unknowns(link.left) | unknowns(link.right)) - {*"ijkI"}
-    symbols = [
-        node for side in (link.left, link.right) for node in side.walk() if node.kind == "symbol" and node.text in free
-    ]
-    known = [node for node in symbols if declared(node) or node.text in context.definitions]
-    return bool(known) and all(
-        node in known or node.text in "ndmNDK" or node.text.startswith(r"\bar") for node in symbols
+    trees = [link.left, link.right, *(d.body for d in by_definitions(link, context)[-1].definitions)]
+    free = set().union(*map(unknowns, trees)) - {*"ijkI"}
+    symbols = [node for tree in trees for node in tree.walk() if node.kind == "symbol" and node.text in free]
+    rest = [node for node in symbols if not declared(node)]
+    return len(rest) < len(symbols) and all(
+        node.text in "ndmNDK" or node.text in context.definitions or node.text.startswith(r"\bar") for node in rest
     )
 
 

@@ -74,7 +74,9 @@ def style(nodes: list[Node], context: Context) -> Style:
     bold = any(node.bold for node in symbols)
     capitals = {node.text for node in symbols if is_capital(node.text) and not node.args}
     linear = bool(operands) or bold or any(d and d.sizes and context.is_near(d) for d in declared)
-    linear = linear or bool(capitals & context.matrices and len(capitals) > 1) or r"\Sigma" in capitals
+    linear = (
+        linear or bool(capitals & context.matrices and len(capitals) > 1) or r"\Sigma" in capitals or capitals > {"I"}
+    )
     linear = linear or any(node.kind == "matrix" for node in nodes)
     own = frozenset((node.text, len(node.args)) for node in operands if node.kind == "symbol")
     arrays = any(

@@ -74,7 +74,7 @@ def _read(
     conditions = [_sides(e, premise) for premise in premises]
     _excuse(e)
     e.settle_sizes([left, right, *(side for condition in conditions for side in condition)])
-    if is_matrix(left) and not e.style.linear:
+    if is_matrix(left) and not e.style.linear and e.style.capitals < 2:
         choices.penalty += 1
     return Reading(left, right, conditions, choices.cost, e)
 

@@ -214,7 +214,9 @@ class Symbols:
         for name, dim in list(self.dims.named.items()):
             if unnamed and not any(dim.root is other.root for other in (*summed, *axes)):
                 usual = len(unnamed) - 1 if name in ("d", "D", "p") else 0
-                costs = {i: 0 if i == usual else 0.25 if summed else 1 for i in range(len(unnamed))}
+                costs = {
+                    i: 0 if i == usual else 0.25 if summed and not self.style.linear else 1 for i in range(len(unnamed))
+                }
                 guess = self.choices.choose(("size", name), costs)
                 self.dims.merge(dim, unnamed.pop(guess))
                 self.guessed = True

@@ -17,6 +17,7 @@ _LEXEME = re.compile(
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀⁿⁱ", "0123456789-Tni")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789ijkn")
+_CAPITALS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # as in \Pi_{i=1}^n
 _COMBINING = {"\u0302": r"\hat", "\u0304": r"\bar", "\u0303": r"\tilde"}
 _WORD = re.compile(r"[A-Za-z][a-z]*[aeiou][a-z]{2,}|[A-Za-z][a-z]+[aeiou][a-z]+")
 
@@ -281,6 +282,8 @@ def _bars_and_angles(tokens: list[Token]) -> list[Token]:
             in_bars = token.text == "|" and not in_bars
         elif token.text == "<" and re.match(r"[^<>=]*,[^<>=]*>", "".join(t.text for t in tokens[i + 1 : i + 40])):
             token, angle = token._replace(text=r"\langle"), True
+        elif token.text in _CAPITALS and [t.text for t in tokens[i + 1 : i + 5]][::3] == ["_", "="]:
+            token = token._replace(kind="sign", text=_CAPITALS[token.text])
         elif token.text == ">" and angle:
             token, angle = token._replace(text=r"\rangle"), False
         elif token.text == r"\begin" and last.text == r"\{":

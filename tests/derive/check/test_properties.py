@@ -69,8 +69,10 @@ def test_rewrites_hold_and_slips_do_not_and_the_prover_agrees(slip, monkeypatch)
 
 PIECES = r"""x y w X A i n 0 1 2.5 + - = = ^ _ { } ( ) [ ] | \| , ' ! / & \\ \frac \sum_i
 \prod \nabla \partial \log \sqrt \end{bmatrix}
-\hat \bar \mathbf \text \left \right \le \approx \propto \in \sim \mathbb{E} P \dots \max \arg\min_w \lim ^T
-\begin{bmatrix} \begin{cases} \end{cases} \cdot \implies ² é \underset \binom x_i f(x) \sigma \det \mid \infty""".split()
+\hat \bar \mathbf \text \left \right \le \approx \propto \in \sim \mathbb{E} P \dots
+\max \arg\min_w \lim ^T
+\begin{bmatrix} \begin{cases}
+\end{cases} \cdot \implies ² é \underset \binom x_i f(x) \sigma \det \mid \infty""".split()
 
 
 @settings(max_examples=600)
@@ -78,6 +80,7 @@ PIECES = r"""x y w X A i n 0 1 2.5 + - = = ^ _ { } ( ) [ ] | \| , ' ! / & \\ \fr
 def test_any_formula_gets_a_verdict(left, right):
     steps = chalkwork.check_text(f"$${' '.join(left)} = {' '.join(right)}$$ $$1 = 1$$").steps
     assert all(step.finding.verdict in VERDICTS and step.finding.reason for step in steps)
+    assert not any("checker failed" in step.finding.reason for step in steps)
     assert steps[-1].finding.verdict == "proved"
 
 
