@@ -13,9 +13,14 @@ TOPICS = {
     "logistic": "Logistic regression",
     "knn": "Nearest neighbours",
     "bayes": "Bayes classifiers",
+    "discriminant": "Discriminant analysis",
     "svm": "Support vector machines",
     "trees": "Decision trees",
+    "evaluation": "Evaluating models",
+    "networks": "Neural networks",
+    "ensembles": "Ensembles",
 }
+EXTRAS = ("networks", "ensembles")  # outside the default course
 
 Margin = Literal["width", "distance"]
 SquaredLoss = Literal["sum", "half-sum", "mean"]
@@ -32,7 +37,7 @@ class Conventions:
 @dataclass(frozen=True)
 class Course:
     name: str = "Supervised learning"
-    topics: tuple[str, ...] = tuple(TOPICS)
+    topics: tuple[str, ...] = tuple(topic for topic in TOPICS if topic not in EXTRAS)
     paper: Literal["a4", "letter"] = "a4"
     conventions: Conventions = Conventions()
     notation: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # topic -> role -> letter
@@ -46,6 +51,6 @@ class Course:
 
     def letters(self, topic: str) -> dict[str, str]:
         """Each default letter that this course replaces in a topic, with its replacement."""
-        # Ridge builds on least squares, so it starts from the same letters.
-        inherited = self.notation.get("regression", {}) if topic == "regularisation" else {}
+        # These topics build on least squares, so they start from its letters.
+        inherited = self.notation.get("regression", {}) if topic in ("regularisation", "evaluation") else {}
         return renaming(topic, {**inherited, **self.notation.get(topic, {})})

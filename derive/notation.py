@@ -15,7 +15,11 @@ ROLES: dict[str, dict[str, str]] = {
     "logistic": _CLASSIFIER | {"score": "z"},
     "knn": {"input": "x", "neighbours": "k"},
     "bayes": {"input": "x", "label": "y"},
+    "discriminant": _CLASSIFIER,
     "svm": _CLASSIFIER,
+    "evaluation": _LINEAR,
+    "networks": _CLASSIFIER,
+    "ensembles": {"input": "x", "label": "y"},
     "trees": {"proportion": "p", "entropy": "H", "gini": "G"},
 }
 
@@ -27,6 +31,10 @@ RESERVED: dict[str, str] = {
     "knn": "i j n d q",
     "bayes": r"c p P",
     "svm": "i j n d c t u M",
+    "discriminant": r"c i j n d \mu \pi \Sigma \sigma",
+    "evaluation": "i j n d k",
+    "networks": "i j h",
+    "ensembles": r"i n \alpha",
     "trees": "c i k m n E K",
 }
 

@@ -1,5 +1,6 @@
 """Derivations as running text, in a course's letters."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -45,9 +46,19 @@ class Chapter:
         }
 
 
+def _declared(symbols: str, letters: dict[str, str]) -> str:
+    """A `let` comment with other letters before each colon, and after each "mean of"."""
+    return re.sub(r"[^:;]+(?=:)|(?<=mean of )[^;]+", lambda names: rename_formula(names[0], letters), symbols)
+
+
 def in_letters(derivation: Derivation, letters: dict[str, str]) -> Derivation:
     steps = (
-        replace(step, reason=rename(step.reason, letters), sides=tuple(rename_formula(s, letters) for s in step.sides))
+        replace(
+            step,
+            reason=rename(step.reason, letters),
+            sides=tuple(rename_formula(s, letters) for s in step.sides),
+            symbols=_declared(step.symbols, letters),
+        )
         for step in derivation.steps
     )
     return replace(
@@ -56,6 +67,7 @@ def in_letters(derivation: Derivation, letters: dict[str, str]) -> Derivation:
         assumptions=tuple(rename(text, letters) for text in derivation.assumptions),
         steps=tuple(steps),
         results=tuple(rename_formula(result, letters) for result in derivation.results),
+        symbols=_declared(derivation.symbols, letters),
         meaning=rename(derivation.meaning, letters),
     )
 

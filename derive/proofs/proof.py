@@ -1,5 +1,7 @@
 """Records the lines of a derivation as SymPy computes them."""
 
+from dataclasses import replace
+
 import sympy as sp
 
 from derive.errors import VerificationError
@@ -20,6 +22,7 @@ class Proof:
         self.latex = Printer(order)
         self.steps: list[Step] = []
         self.results: list[str] = []
+        self._symbols = ""
 
     def _step(self, kind: Kind, reason: str, line: tuple[Expr, ...]) -> Step:
         sides: list[str] = []
@@ -33,8 +36,17 @@ class Proof:
         return Step(reason, tuple(sides), tuple(relations), kind)
 
     def _add(self, kind: Kind, reason: str, line: tuple[Expr, ...]) -> Expr:
-        self.steps.append(self._step(kind, reason, line))
+        self.steps.append(replace(self._step(kind, reason, line), symbols=self._symbols))
+        self._symbols = ""
         return line[-1]
+
+    def let(self, symbols: str) -> None:
+        """From the next step on, these symbols have these types. That step's reason must say so."""
+        self._symbols = symbols
+
+    def order(self, *symbols: Expr) -> None:
+        """From here on, print terms and factors in this order."""
+        self.latex = Printer(symbols)
 
     def define(self, reason: str, name: Expr, value: Expr) -> Expr:
         return self._add("definition", reason, (name, value))
@@ -55,8 +67,8 @@ class Proof:
             raise VerificationError(f"SymPy derives {self.latex(derived)}, but the formula is {self.latex(formula)}")
         self.results.append(self._step("claim", "", (name, relation, derived)).latex)
 
-    def finished(self, statement: str, assumptions: list[str], meaning: str) -> Derivation:
-        return Derivation(statement, tuple(assumptions), tuple(self.steps), tuple(self.results), meaning)
+    def finished(self, statement: str, assumptions: list[str], meaning: str, symbols: str) -> Derivation:
+        return Derivation(statement, tuple(assumptions), tuple(self.steps), tuple(self.results), meaning, symbols)
 
 
 def same(a: Expr, b: Expr) -> bool:

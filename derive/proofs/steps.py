@@ -12,6 +12,7 @@ class Step:
     sides: tuple[str, ...]
     relations: tuple[str, ...]  # between each side and the next
     kind: Kind = "claim"
+    symbols: str = ""  # types that change from here on, as in `Derivation`
 
     @property
     def latex(self) -> str:
@@ -25,6 +26,7 @@ class Derivation:
     steps: tuple[Step, ...]
     results: tuple[str, ...]
     meaning: str
+    symbols: str  # the types that the assumptions state, as the checker's `let` comment gives them
 
 
 @dataclass(frozen=True)

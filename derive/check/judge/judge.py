@@ -55,7 +55,8 @@ def _decide(link: Link, memory: Memory) -> Finding:
     if excused := explain.by_excuses(plain, context):
         return findings.excused(excused, stated=excused.support.excuses <= context.near_cues)
     finding = _not_an_identity(link, plain, premised, memory)
-    _go_on_from(link, finding, plain, premised, memory)
+    if not link.mark:
+        _go_on_from(link, finding, plain, premised, memory)
     return finding
 
 

@@ -12,6 +12,7 @@ from derive.check.meaning.habits import is_capital
 from derive.check.syntax.tree import Node, bare, free_names, joined, number, symbol
 
 MOST_EDITS = 100
+LARGEST_LINK = 400  # nodes; each edit costs a trial of the whole link
 _TWO = number(2)
 
 
@@ -64,7 +65,7 @@ def _transposes(node: Node, sizes: list[Node]) -> Iterator[Node]:
 def _powers(node: Node, sizes: list[Node]) -> Iterator[Node]:
     if node.kind == "power" and node.args[0].text != "e":
         yield node.args[0]
-    if node.kind == "group" and len(node.args) == 1:
+    if node.kind in ("group", "norm") and len(node.args) == 1:
         yield from (Node("power", "", (node, power)) for power in (_TWO, _negated(number(1))))
 
 
@@ -74,7 +75,7 @@ def _far_fetched(node: Node, sizes: list[Node]) -> Iterator[Node]:
         yield from (
             number(value) for value in (int(node.text) + 1, int(node.text) - 1, 2 * int(node.text)) if value > 0
         )
-    if node.kind == "norm" or (node.kind == "symbol" and node.text not in "ijke"):
+    if node.kind == "symbol" and node.text not in "ijke":
         yield Node("power", "", (node, _TWO))
     if node.kind == "symbol" and is_capital(node.text):
         yield Node("power", "", (node, _negated(number(1))))
@@ -127,6 +128,8 @@ def is_rescaling(link: Link, mended: Link) -> bool:
 
 
 def repair(failed: Trial, context: Context, far_fetched: bool = False) -> Link | None:
+    if len(failed.link.nodes()) > LARGEST_LINK:
+        return None
     linear = failed.reading is None or failed.reading.symbols.style.linear
     for link in islice(_candidates(failed.link, linear, far_fetched), MOST_EDITS):
         if link.left != link.right or failed.link.is_later:

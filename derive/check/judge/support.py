@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from derive.check.judge.links import Link, is_numeric
 from derive.check.meaning.context import Context, Definition
-from derive.check.meaning.elaborate import matched
 from derive.check.meaning.habits import letter
+from derive.check.meaning.heads import matched
 from derive.check.meaning.readings import Equation
 from derive.check.syntax.tree import Node, free_names
 

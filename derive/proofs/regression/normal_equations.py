@@ -46,6 +46,7 @@ def derive(conventions: Conventions) -> Derivation:
         ],
         "Least squares is one linear system. With dependent columns the normal equations still hold, but they have "
         "many solutions, which all give the same predictions on the training data.",
+        r"X: matrix n x d; y: vector n; \beta, \hat\beta: vector d",
     )
 
 

@@ -9,7 +9,7 @@ from derive.formulas import regression as f
 from derive.models import regression as m
 from derive.proofs import algebra as a
 from derive.proofs.data import Random, decimals, positive
-from derive.proofs.proof import GT, Proof
+from derive.proofs.proof import Proof
 from derive.proofs.steps import Derivation, Trial
 
 ORDER = 10
@@ -35,11 +35,10 @@ def derive(conventions: Conventions) -> Derivation:
     p.show(r"Collect the terms in $\hat\beta$, and cancel the common factor.", sp.MatMul(A, best), moment)
     form = a.Dot(sp.MatMul(v.T, A, v))
     p.show(
-        "This matrix sends no vector $v$ but zero to zero, so it has an inverse, whatever $X$ is.",
+        "This matrix sends no vector $v$ but zero to zero, so it has an inverse, whatever $X$ is: the last term below "
+        "is positive, and the other is never negative.",
         form,
         a.as_norms(a.multiply_out(form)),
-        GT,
-        0,
     )
     solution = p.show("Multiply on the left by the inverse.", best, A.inverse() * moment)
     p.conclude(best, solution, f.ridge(X.T * X, X.T * y, divisor * lam))
@@ -52,6 +51,7 @@ def derive(conventions: Conventions) -> Derivation:
         ],
         "The penalty gives one solution even with dependent columns or more features than examples. It shrinks the "
         "norm of the weights; a single weight can still grow, change sign or land on zero.",
+        r"X: matrix n x d; y: vector n; \beta, \hat\beta, v: vector d; \lambda: positive",
     )
 
 

@@ -48,6 +48,7 @@ def derive(conventions: Conventions) -> Derivation:
         ],
         r"The widest margin comes from the primal problem: minimise $\frac{1}{2} \lVert w \rVert^2$ subject to "
         r"$y_i (w^\top x_i + b) \ge 1$ for every example.",
+        "w, x: vector d; b, t: real",
     )
 
 

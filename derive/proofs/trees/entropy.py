@@ -60,6 +60,7 @@ def derive(conventions: Conventions) -> Derivation:
         [r"$0 < p < 1$ and $p_c > 0$. A class with no examples adds nothing to the sum, by the limit in step 2."],
         "Entropy counts the bits that are needed, on average, to name the class of an example. The bound is reached "
         r"only when every $p_c$ is $1 / K$. It is one bit for two classes, and more for more.",
+        "p: probability; t: positive; p_c: positive, c = 1..K",
     )
 
 

@@ -43,6 +43,7 @@ def derive(conventions: Conventions) -> Derivation:
         ["$p$ and each $p_c$ are class proportions."],
         "Gini impurity is the chance that two examples drawn with replacement differ in class. The bound is reached "
         r"only when every $p_c$ is $1 / K$, and is $\frac{1}{2}$ for two classes.",
+        "p: real; p_c: real, c = 1..K",
     )
 
 
