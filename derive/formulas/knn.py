@@ -22,3 +22,8 @@ def ranking(distances: Sequence[Scalar]) -> list[int]:
 def vote(labels: Sequence[str]) -> str:
     """The commonest of the labels, which come nearest first. A tie goes to the nearest of the tied."""
     return Counter(labels).most_common(1)[0][0]
+
+
+def average_variance(noise_variance: Scalar, k: Scalar) -> Scalar:
+    """The variance of the mean of k neighbours' targets, when the inputs are fixed."""
+    return noise_variance / k

@@ -19,3 +19,11 @@ def nearest(points: Data, query: Data, k: int, metric: str) -> list[int]:
 def classify(points: Data, labels: Data, query: Data, k: int, metric: str) -> str:
     votes = np.array(labels)[nearest(points, query, k, metric)]
     return str(votes[np.equal.outer(votes, votes).sum(axis=1).argmax()])
+
+
+def simulated_variance(rng: np.random.Generator, points: Data, query: Data, k: int, sigma: Data, runs: int) -> float:
+    """The variance of a k-NN prediction over training sets with these inputs and new noise about a curved surface."""
+    truth = np.sin(floats(points)).sum(axis=1)
+    # Uniform noise, since the result does not need it to be Gaussian.
+    targets = truth[:, None] + float(sigma) * np.sqrt(3) * rng.uniform(-1, 1, (len(truth), runs))
+    return float(targets[nearest(points, query, k, "euclidean")].mean(axis=0).var())
