@@ -34,3 +34,46 @@ def hard_margin(points: Data, labels: Data) -> tuple[Floats, float]:
         raise ArithmeticError("the classes are not linearly separable")
     w = -residual[:-1] / residual[-1]
     return w, float(-((positive @ w).min() + (negative @ w).max()) / 2)
+
+
+def _quadratic_programme(P: Floats, q: Floats, G: Floats, h: Floats) -> tuple[Floats, Floats]:
+    """The z that minimises ½zᵀPz + qᵀz subject to Gz >= h, and its multipliers, by an interior-point method."""
+    z, room, prices = np.zeros(len(q)), np.ones(len(h)), np.ones(len(h))
+    for _ in range(200):
+        gap = room @ prices / len(h)
+        residual = np.concatenate([G.T @ prices - P @ z - q, G @ z - h - room])
+        if max(gap, np.abs(residual).max()) < 1e-11:
+            return z, prices
+        centring = 0.1 * gap / prices - room
+        system = np.block([[P, -G.T], [-G, -np.diag(room / prices)]])
+        step = np.linalg.solve(system, residual - np.concatenate([np.zeros(len(q)), centring]))
+        d_prices = step[len(q) :]
+        d_room = centring - room / prices * d_prices
+        size = 0.99 / max(0.99, (-d_room / room).max(), (-d_prices / prices).max())
+        z, room, prices = z + size * step[: len(q)], room + size * d_room, prices + size * d_prices
+    raise ArithmeticError("the quadratic programme did not settle")
+
+
+def multipliers(points: Data, labels: Data) -> Floats:
+    """The Lagrange multipliers of the hard margin's constraints."""
+    X, y = floats(points), floats(labels)
+    P, G = np.diag(np.append(np.ones(X.shape[1]), 0)), y[:, None] * np.column_stack([X, np.ones(len(y))])
+    return _quadratic_programme(P, np.zeros(len(P)), G, np.ones(len(y)))[1]
+
+
+def soft_margin(points: Data, labels: Data, C: Data) -> tuple[Floats, float, Floats, Floats]:
+    """w, b, the slacks and the multipliers, with the slacks solved for as unknowns of their own."""
+    X, y = floats(points), floats(labels)
+    n, d = X.shape
+    P = np.diag(np.append(np.ones(d), np.zeros(n + 1)))
+    q = np.append(np.zeros(d + 1), np.full(n, float(C)))
+    G = np.block([[y[:, None] * X, y[:, None], np.eye(n)], [np.zeros((n, d + 1)), np.eye(n)]])
+    z, prices = _quadratic_programme(P, q, G, np.repeat([1.0, 0.0], n))
+    return z[:d], float(z[d]), z[d + 1 :], prices[:n]
+
+
+def quadratic_gram(points: Data, c: Data) -> Floats:
+    """Inner products of the points after each has √c appended and is replaced by its outer product with itself."""
+    X = np.column_stack([floats(points), np.full(len(points), np.sqrt(float(c)))])
+    lifted = np.array([np.outer(x, x).ravel() for x in X])
+    return floats(lifted @ lifted.T)
