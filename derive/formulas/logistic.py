@@ -27,3 +27,38 @@ def odds(p: Scalar) -> Scalar:
 
 def logit(p: Scalar) -> Scalar:
     return log(odds(p))
+
+
+def odds_ratio(change: Scalar) -> Scalar:
+    """The factor by which the odds grow when the score changes by this much."""
+    return exp(change)
+
+
+def log_loss(y: Scalar, p: Scalar) -> Scalar:
+    """One example's cross-entropy, for a label of 0 or 1 and 0 < p < 1."""
+    return -(y * log(p) + (1 - y) * log(1 - p))
+
+
+def log_loss_of_score(y: Scalar, z: Scalar) -> Scalar:
+    """The same loss from the score, which still works where σ(z) rounds to 1."""
+    return log(1 + exp(z)) - y * z
+
+
+def loss_gradient(y: Scalar, p: Scalar, x: Array) -> Array:
+    """One example's term of the gradient."""
+    return x * (p - y)
+
+
+def loss_hessian(p: Scalar, x: Array) -> Array:
+    """One example's term of the Hessian, for x as a matrix of one column."""
+    return (x @ x.T) * sigmoid_slope(p)
+
+
+def softmax(scores: Array) -> list[Scalar]:
+    powers = [exp(z) for z in scores]
+    return [power / sum(powers) for power in powers]
+
+
+def softmax_gradient(y: Scalar, p: Scalar) -> Scalar:
+    """The derivative of the loss with respect to one class's score."""
+    return p - y

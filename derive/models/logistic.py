@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from derive.models.numerics import Data, floats, root
+from derive.models.numerics import Data, Floats, derivative, floats, root
 
 
 def score(w: Data, x: Data, b: Data) -> float:
@@ -15,3 +15,40 @@ def sigmoid(z: Data) -> float:
 
 def logit(p: Data) -> float:
     return root(lambda z: sigmoid(z) - float(p), -40, 40)
+
+
+def likelihood(y: Data, scores: Data) -> float:
+    """The chance of all the labels, picked out one by one."""
+    return float(np.prod([sigmoid(z if label else -z) for label, z in zip(y, scores, strict=True)]))
+
+
+def margin_loss(y: Data, scores: Data) -> float:
+    """The total loss, written with labels of ±1."""
+    return float(np.logaddexp(0, (1 - 2 * floats(y)) * floats(scores)).sum())
+
+
+def loss_gradient(X: Data, y: Data, w: Data) -> Floats:
+    X, y, scores = floats(X), floats(y), floats(X) @ floats(w)
+
+    def slope(column: Floats) -> float:
+        return float(derivative(lambda t: margin_loss(y, scores + t * column), 0))
+
+    return floats([slope(column) for column in X.T])
+
+
+def loss_hessian(X: Data, y: Data, w: Data) -> Floats:
+    X, y, w = floats(X), floats(y), floats(w)
+
+    def row(axis: Floats) -> Floats:
+        return floats(derivative(lambda t: loss_gradient(X, y, w + t * axis), 0))
+
+    return floats([row(axis) for axis in np.eye(len(w))])
+
+
+def softmax_gradient(label: int, scores: Data) -> Floats:
+    gaps = floats(scores) - float(scores[label])
+
+    def slope(axis: Floats) -> float:
+        return float(derivative(lambda t: np.logaddexp.reduce(gaps + t * (axis - axis[label])), 0))
+
+    return floats([slope(axis) for axis in np.eye(len(gaps))])
