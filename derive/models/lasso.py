@@ -1,0 +1,17 @@
+"""The lasso with one feature, by searching the objective itself."""
+
+import numpy as np
+
+from derive.models.numerics import Data, floats
+
+
+def fit(x: Data, y: Data, lam: Data, loss: str) -> float:
+    """The objective is convex, so a grid can close in on its lowest point. Good to about six figures."""
+    x, y = floats(x), floats(y)
+    scale = {"sum": 1.0, "half-sum": 0.5, "mean": 1 / len(y)}[loss]
+    best, reach = 0.0, float(np.linalg.norm(y) / np.linalg.norm(x))
+    for _ in range(10):
+        grid = best + np.linspace(-reach, reach, 21)
+        objective = scale * ((y - np.outer(grid, x)) ** 2).sum(axis=1) + float(lam) * np.abs(grid)
+        best, reach = float(grid[objective.argmin()]), reach / 10
+    return best
