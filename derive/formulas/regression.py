@@ -55,3 +55,22 @@ def ridge_matrix(gram: Array, lam: Scalar, penalised: Array = None) -> Array:
 
 def ridge(gram: Array, moment: Array, lam: Scalar, penalised: Array = None) -> Array:
     return solve(ridge_matrix(gram, lam, penalised), moment)
+
+
+def squared_error_hessian(gram: Array) -> Array:
+    return gram * 2
+
+
+def hat_matrix(X: Array) -> Array:
+    """The H that takes the targets to the least-squares predictions."""
+    return X @ solve(X.T @ X, X.T)
+
+
+def descent_factor(step: Scalar, eigenvalue: Scalar, divisor: Scalar) -> Scalar:
+    """What one step of gradient descent multiplies the error by, along an eigenvector of XᵀX."""
+    return 1 - 2 * step * eigenvalue / divisor
+
+
+def step_limit(largest_eigenvalue: Scalar, divisor: Scalar) -> Scalar:
+    """Gradient descent converges from every start just when its step size is positive and below this."""
+    return divisor / largest_eigenvalue

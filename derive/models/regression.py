@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from derive.models.numerics import Data, Floats, floats, root
+from derive.models.numerics import Data, Floats, derivative, floats, root
 
 
 def design(rows: Data, intercept: bool) -> Floats:
@@ -64,3 +64,45 @@ def basis(rows: Data, powers: Data, intercept: bool) -> Floats:
 
 def norm(values: Data) -> float:
     return float(np.linalg.norm(floats(values)))
+
+
+def error_gradient(X: Data, y: Data, weights: Data) -> Floats:
+    """By finite differences. They are exact on a quadratic, so a long step only lessens the rounding."""
+    X, y, weights = floats(X), floats(y), floats(weights)
+
+    def along(axis: Floats) -> float:
+        return float(derivative(lambda t: squared_error(X, y, weights + t * axis), 0, h=1))
+
+    return floats([along(axis) for axis in np.eye(len(weights))])
+
+
+def error_hessian(X: Data, y: Data, weights: Data) -> Floats:
+    """The gradient is linear, so a unit step along each axis changes it by one row of the Hessian."""
+    here = error_gradient(X, y, weights)
+    return floats([error_gradient(X, y, floats(weights) + axis) - here for axis in np.eye(len(here))])
+
+
+def projector(X: Data) -> Floats:
+    """The projection onto the span of independent columns, from an orthonormal basis of it."""
+    Q = np.linalg.qr(floats(X))[0]
+    return floats(Q @ Q.T)
+
+
+def steepest_direction(X: Data) -> tuple[float, Floats]:
+    """The largest eigenvalue of XᵀX and its eigenvector, by the singular value decomposition."""
+    _, values, directions = np.linalg.svd(floats(X))
+    return float(values[0] ** 2), directions[0]
+
+
+def descent_step(X: Data, y: Data, weights: Data, step: Data, loss: str) -> Floats:
+    scaled = ridge_system(X, y, 0, loss)
+    return floats(weights) - float(step) * error_gradient(*scaled, weights)
+
+
+def step_limit(X: Data, y: Data, loss: str) -> float:
+    """The step size beyond which a step of gradient descent can move two starting points further apart."""
+    starts = np.eye(floats(X).shape[1])
+    origin = descent_step(X, y, 0 * starts[0], 1, loss)
+    pull = starts - floats([descent_step(X, y, start, 1, loss) - origin for start in starts])
+    # The slack lets a flat direction, where the distance stays as it is, count as stable.
+    return root(lambda step: float(np.linalg.norm(starts - step * pull, 2)) - 1 - 1e-11, 0, 1e3)
