@@ -41,3 +41,8 @@ def weighted_impurity(sizes: Sequence[int], impurities: Sequence[Scalar]) -> Sca
 
 def gain(parent: Scalar, sizes: Sequence[int], impurities: Sequence[Scalar]) -> Scalar:
     return parent - weighted_impurity(sizes, impurities)
+
+
+def class_gain(share: Scalar, in_child: Scalar, in_parent: Scalar) -> Scalar:
+    """What one class in one child adds to the information gain. `share` is the child's share of the examples."""
+    return in_child if in_child == 0 else share * in_child * log2(in_child / in_parent)
