@@ -6,7 +6,7 @@ from typing import Any
 from chalkwork.results import CourseSource, Names, Result, as_course, names, paper_size
 from derive.proofs import registry
 from generator.document import Article, Document, Paper
-from generator.handbook import Chapter, chapter, handbook_text
+from generator.handbook import Chapter, chapter, text
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,13 @@ class Handbook(Result):
         return all(derivation.holds for derivation in self.derivations)
 
     def documents(self) -> dict[str, Document]:
-        return {"derivations": Article("Derivations", self.course_name, handbook_text(self.derivations), self.paper)}
+        many = len(self.derivations) > 1
+        handbook = Article("Derivations", self.course_name, text("handbook", self.derivations), self.paper, many)
+        return {"derivations": handbook} | ({"formulas": self.formula_sheet} if many else {})
+
+    @property
+    def formula_sheet(self) -> Article:
+        return Article("Formula sheet", self.course_name, text("formulas", self.derivations), self.paper, compact=True)
 
     def data(self) -> dict[str, Any]:
         return {"derivations": [derivation.data() for derivation in self.derivations]}

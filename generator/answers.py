@@ -209,10 +209,12 @@ def _plain(label: Any) -> str:
     return " ".join(str(label).replace("−", "-").casefold().split())
 
 
+@dataclass(frozen=True)
 class Label(Answer):
-    """A class or a name."""
+    """A class or a name. `others` holds the labels that it is chosen from, for a multiple-choice question."""
 
-    kind = "label"
+    kind: ClassVar[str] = "label"
+    others: tuple[str, ...] = ()
 
     def accepts(self, response: Any) -> bool:
         return _plain(response).removeprefix("+") == _plain(self.value).removeprefix("+")
@@ -264,6 +266,9 @@ class Written(Answer):
 
     def latex(self) -> str:
         raise TypeError("a written answer has no box; print its value")
+
+    def in_line(self) -> str:
+        return str(self.value).strip("$")
 
 
 def _fraction(x: Fraction | int) -> Fraction:

@@ -28,6 +28,8 @@ class Article:
     subtitle: str
     body: str
     paper: Paper = "a4"
+    contents: bool = False  # start with a table of contents
+    compact: bool = False  # small type in two columns
 
 
 Document = ProblemSet | Article

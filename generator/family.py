@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from derive.course import Course
 from derive.numbers import Scalar, rounded
@@ -94,3 +94,8 @@ class Family(Generic[Given]):
     draw: Callable[[Stream, Question], Given]
     solve: Callable[[Given, Course, Ask], Working]
     model: Callable[[Given, Course], Mapping[str, Any]]  # each part's answer, from `derive.models`
+    kind: Literal["numeric", "proofs", "claims"] = "numeric"
+
+    @property
+    def template(self) -> str:
+        return f"problems/{self.topic}/{self.id}.md.j2" if self.kind == "numeric" else f"problems/{self.kind}.md.j2"

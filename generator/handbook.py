@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from derive.course import Course
+from derive.course import TOPICS, Course
 from derive.notation import rename, rename_formula
 from derive.proofs.agreement import Agreement, agreements
+from derive.proofs.links import SOUND, Link, checked_links
 from derive.proofs.registry import Entry
 from derive.proofs.steps import Derivation
+from generator.latex import stacked
 from generator.templating import environment
+
+COUNTED = ("proved", "tested", "premise", "lemma")
 
 
 @dataclass(frozen=True)
@@ -21,11 +25,24 @@ class Chapter:
     topic: str
     title: str
     derivation: Derivation
+    links: tuple[Link, ...]
     agreements: tuple[Agreement, ...]
 
     @property
+    def counts(self) -> dict[str, int]:
+        return {kind: sum(link.status == kind for link in self.links) for kind in COUNTED}
+
+    @property
+    def faults(self) -> list[Link]:
+        return [link for link in self.links if link.status not in SOUND]
+
+    @property
+    def gap(self) -> float:
+        return max(agreement.gap for agreement in self.agreements)
+
+    @property
     def holds(self) -> bool:
-        return all(agreement.holds for agreement in self.agreements)
+        return not self.faults and all(agreement.holds for agreement in self.agreements)
 
     def data(self) -> dict[str, Any]:
         derivation = self.derivation
@@ -35,7 +52,16 @@ class Chapter:
             "title": self.title,
             "statement": derivation.statement,
             "assumptions": list(derivation.assumptions),
-            "steps": [{"reason": s.reason, "formula": s.latex, "kind": s.kind} for s in derivation.steps],
+            "steps": [
+                {
+                    "reason": s.reason,
+                    "formula": s.latex,
+                    "kind": s.kind,
+                    "links": [link.status for link in self.links if link.step == i],
+                }
+                for i, s in enumerate(derivation.steps, 1)
+            ],
+            "counts": self.counts,
             "results": list(derivation.results),
             "meaning": derivation.meaning,
             "agreement": [
@@ -74,8 +100,12 @@ def in_letters(derivation: Derivation, letters: dict[str, str]) -> Derivation:
 
 def chapter(entry: Entry, course: Course) -> Chapter:
     derivation = in_letters(entry.module().derive(course.conventions), course.letters(entry.topic))
-    return Chapter(entry.id, entry.topic, entry.title, derivation, agreements(entry, course.conventions))
+    return Chapter(
+        entry.id, entry.topic, entry.title, derivation, checked_links(derivation), agreements(entry, course.conventions)
+    )
 
 
-def handbook_text(chapters: Sequence[Chapter]) -> str:
-    return environment().get_template("derivations/handbook.md.j2").render(chapters=chapters)
+def text(template: str, chapters: Sequence[Chapter]) -> str:
+    """`template` is "handbook" or "formulas"."""
+    found = environment().get_template(f"derivations/{template}.md.j2")
+    return found.render(chapters=chapters, topics=TOPICS, COUNTED=COUNTED, stacked=stacked)

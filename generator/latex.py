@@ -155,6 +155,18 @@ def label(name: str) -> str:
     return f"{{{name}}}" if re.fullmatch(r"[+-]\d*", name) else text(name)
 
 
+def stacked(formulas: Sequence[str], width: int = 70) -> str:
+    """Formulas side by side, going on to a new line after about `width` printed characters."""
+    lines: list[list[str]] = [[]]
+    for formula in formulas:
+        printed = re.sub(r"[{}^_ ]|\\(?:left|right|hat|bar)", "", "----".join([*lines[-1], formula]))
+        if lines[-1] and len(re.sub(r"\\[A-Za-z]+", "x", printed)) > width:
+            lines.append([])
+        lines[-1].append(formula)
+    rows = [r", \qquad ".join(line) for line in lines]
+    return rows[0] if len(rows) == 1 else r"\begin{gathered} " + r" \\[3pt] ".join(rows) + r" \end{gathered}"
+
+
 def negated(x: Any) -> str:
     """The opposite of a number, to the same places."""
     printed = num(x)

@@ -12,7 +12,7 @@ import numpy as np
 from derive.course import Course
 from derive.errors import InputError, choose
 from derive.notation import rename, rename_label
-from generator.answers import json_number
+from generator.answers import Written, json_number
 from generator.family import Ask, Asked, Family, Question, QuestionType, Working
 from generator.figure import Figure, Plot
 from generator.problem import DIFFICULTIES, Mistake, Part, Problem
@@ -92,7 +92,7 @@ def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType,
 
     numbers = _data(given)
     id = f"{family.id}-{_fingerprint(numbers, answers)}"
-    wording = word(f"problems/{family.topic}/{family.id}.md.j2", id, solved.parts, solved.working)
+    wording = word(family.template, id, solved.parts, solved.working)
     letters = course.letters(family.topic)
     parts = tuple(
         Part(
@@ -100,7 +100,7 @@ def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType,
             prompt=rename(f"{wording.prompts[name]} {part.answer.instruction}".strip(), letters),
             marks=part.marks,
             solution=rename(wording.solutions[name], letters),
-            answer=part.answer,
+            answer=Written(rename(part.answer.value, letters)) if isinstance(part.answer, Written) else part.answer,
             mistakes=_telling(part, wording.feedback[name], letters),
         )
         for name, part in solved.parts.items()
@@ -117,7 +117,9 @@ def _telling(part: Asked, feedback: Mapping[str, str], letters: Mapping[str, str
     kept, taken = [], [part.answer]
     for name, value in part.mistakes.items():
         wrong = part.answer.like(value)
-        if not any(answer.accepts(wrong.value) or answer.accepts(wrong.shown) for answer in taken):
+        if isinstance(wrong, Written):
+            kept.append(Mistake(name, rename(value, letters), rename(feedback[name], letters)))
+        elif not any(answer.accepts(wrong.value) or answer.accepts(wrong.shown) for answer in taken):
             kept.append(Mistake(name, wrong.value, rename(feedback[name], letters)))
             taken.append(wrong)
     return tuple(kept)

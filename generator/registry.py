@@ -8,6 +8,7 @@ from typing import Any
 
 from derive.course import TOPICS
 from derive.errors import InputError, choose
+from generator.families import proofs
 from generator.family import Family
 
 
@@ -23,11 +24,11 @@ def by_id(found: Iterable[Family[Any]]) -> dict[str, Family[Any]]:
 def families() -> dict[str, Family[Any]]:
     """Every family, in the order of the topics."""
     folder = Path(__file__).with_name("families")
-    return by_id(
-        import_module(f"generator.families.{topic}.{path.stem}").FAMILY
-        for topic in TOPICS
-        for path in sorted((folder / topic).glob("[!_]*.py"))
-    )
+    numeric = [
+        import_module(f"generator.families.{path.parent.name}.{path.stem}").FAMILY
+        for path in sorted(folder.glob("*/[!_]*.py"))
+    ]
+    return by_id(sorted([*numeric, *proofs.families()], key=lambda family: list(TOPICS).index(family.topic)))
 
 
 def family(name: str) -> Family[Any]:

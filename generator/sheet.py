@@ -23,10 +23,14 @@ def new_seed() -> int:
 
 
 def select(topics: Sequence[str], names: Sequence[str], course: Course) -> list[Family[Any]]:
-    """The families that are named, and those of the named topics; by default, those of the course."""
+    """The families that are named, and those of the named topics; by default, those of the course.
+
+    Proofs are long, and need SymPy, so they come only by name.
+    """
     wanted = {choose("topic", topic, TOPICS) for topic in topics} if topics or names else set(course.topics)
     named = {registry.family(name).id for name in names}
     chosen = [family for family in registry.families().values() if family.topic in wanted or family.id in named]
+    chosen = [family for family in chosen if family.kind != "proofs" or family.id in named]
     if not chosen:
         raise InputError("the course has no topics; name a topic or a family")
     return chosen

@@ -34,6 +34,7 @@ from generator.templating import environment
 HELPERS: list[Callable[..., Any]] = [
     latex.num, latex.frac, latex.eq, latex.rel, latex.factor, latex.negated, latex.squared, latex.total,
     latex.linear, latex.products, latex.squares, latex.point, latex.matrix, latex.text, latex.subscripted,
+    latex.stacked,
     prose.table, prose.data_table, prose.rows, prose.listed, prose.plain, prose.maths, prose.label,
     prose.percent, prose.pick, point_names,
 ]  # fmt: skip
@@ -60,7 +61,11 @@ class Wording:
 
     def explain(self, part: str, mistake: str, caller: Callable[[], str]) -> str:
         if part in self.parts and mistake in self.parts[part].mistakes:
-            self.feedback[part][mistake] = " ".join(caller().split())
+            self.explained(part, mistake, caller())
+        return ""
+
+    def explained(self, part: str, mistake: str, feedback: str) -> str:
+        self.feedback[part][mistake] = " ".join(feedback.split())
         return ""
 
     def show(self, figure: Figure) -> str:

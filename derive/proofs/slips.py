@@ -51,3 +51,9 @@ def planted(derivation: Derivation, slip: Slip) -> Derivation:
 
 def failures(derivation: Derivation) -> list[tuple[int, str]]:
     return [(link.step, link.status) for link in checked_links(derivation) if link.status not in SOUND]
+
+
+def confirmed(derivation: Derivation, number: int) -> tuple[Slip, ...]:
+    """The slips in a step that make the checker refute that step, and fault no other."""
+    slips = {slip.step: slip for slip in candidates(derivation, number)}
+    return tuple(slip for slip in slips.values() if failures(planted(derivation, slip)) == [(number, "refuted")])

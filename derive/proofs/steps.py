@@ -1,5 +1,6 @@
 """A derivation as plain data. Texts are Markdown, and formulas are LaTeX in the default letters."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -27,6 +28,18 @@ class Derivation:
     results: tuple[str, ...]
     meaning: str
     symbols: str  # the types that the assumptions state, as the checker's `let` comment gives them
+
+    @property
+    def notation(self) -> tuple[str, ...]:
+        """The definitions that the results need in order to stand alone."""
+        definitions = [step for step in self.steps if step.kind == "definition"]
+        stated = [result.partition(" = ")[0] for result in self.results]
+        return tuple(
+            step.latex
+            for step in definitions
+            if step.sides[0] not in stated
+            and any(re.search(rf"(?<![\\A-Za-z]){re.escape(step.sides[0])}(?![A-Za-z_])", r) for r in self.results)
+        )
 
 
 @dataclass(frozen=True)

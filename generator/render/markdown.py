@@ -1,13 +1,14 @@
 """Markdown, both plain and as GitHub needs it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from textwrap import indent
 from urllib.parse import quote
 
 from generator.document import Document
 from generator.figure import Figure
-from generator.render.markup import Node
+from generator.render.markup import Node, parse
 from generator.render.svg import svg
 from generator.render.writer import Writer
 
@@ -58,6 +59,17 @@ class MarkdownWriter(Writer):
 
     def heading(self, node: Node) -> str:
         return f"{'#' * int(node.detail)} {self.spans(node)}"
+
+    def contents(self, markdown: str) -> str:
+        """A list of links to the headings."""
+        lines, seen = [], Counter[str]()
+        for node in parse(markdown):
+            if node.kind == "heading":
+                anchor = re.sub(r"[^\w -]", "", self.spans(node).lower()).replace(" ", "-")
+                link = f"[{self.spans(node)}](#{anchor}{f'-{seen[anchor]}' if seen[anchor] else ''})"
+                lines.append(f"{'  ' * (node.detail == '3')}- {link}\n")
+                seen[anchor] += 1
+        return "".join(lines) + "\n"
 
     def quote(self, node: Node) -> str:
         return "\n".join(f"> {line}".rstrip() for line in self.blocks(node.children).split("\n"))

@@ -35,7 +35,7 @@ class TexWriter(PagedWriter):
         return _command("display", node.text)
 
     def heading(self, node: Node) -> str:
-        return rf"\{'section' if node.detail == '2' else 'subsection'}*{{{self.spans(node)}}}"
+        return rf"\{'section' if node.detail == '2' else 'subsection'}{{{self.spans(node)}}}"
 
     def quote(self, node: Node) -> str:
         return _environment("quote", self.blocks(node.children))

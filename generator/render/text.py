@@ -16,6 +16,9 @@ class TextWriter(MarkdownWriter):
     def fill(self, layout: str, **values: object) -> str:
         return super().fill(layout, **values).replace("\n*Watch for*\n", "\nWatch for:\n")
 
+    def contents(self, markdown: str) -> str:
+        return ""
+
     def plain(self, words: str) -> str:
         return words
 

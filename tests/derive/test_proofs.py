@@ -1,10 +1,15 @@
+from io import BytesIO
+
 import pytest
+from pypdf import PdfReader
 
 import chalkwork
 from derive.course import Conventions, Course
 from derive.errors import VerificationError
 from derive.formulas import regression, svm
 from derive.models import trees
+from derive.proofs import slips
+from derive.proofs.printing import Printer
 from derive.proofs.registry import entries
 
 OTHER = Course(conventions=Conventions("distance", "mean", "free"))
@@ -41,3 +46,48 @@ def test_a_disagreement_with_numpy_is_a_failure(monkeypatch, run):
 def test_terms_come_in_textbook_order():
     steps = [step.latex for step in chalkwork.derive("gini").derivations[0].derivation.steps]
     assert steps[:2] == ["g(p) = 1 - p^2 - (1 - p)^2", "g(p) = 2 p - 2 p^2 = 2 p (1 - p)"]
+
+
+NOTES = Course(notation={"regression": {"design": "A", "target": "z", "weights": "w"}, "svm": {"weights": "theta"}})
+
+
+@pytest.fixture(scope="module")
+def handbook():
+    return chalkwork.derive(course=NOTES)
+
+
+def test_every_link_is_confirmed_in_other_letters_and_most_are_proved(handbook):
+    assert len(handbook.derivations) >= 32
+    assert [(chapter.id, chapter.faults) for chapter in handbook.derivations if not chapter.holds] == []
+    proved, tested = (sum(chapter.counts[kind] for chapter in handbook.derivations) for kind in ("proved", "tested"))
+    assert proved >= 4 * tested
+
+
+@pytest.mark.parametrize("name", entries())
+def test_a_planted_slip_is_caught_on_its_line(name):
+    """The first slip of each kind that the derivation has room for."""
+    derivation = entries()[name].module().derive(Conventions())
+    every = [slip for number in range(len(derivation.steps), 0, -1) for slip in slips.candidates(derivation, number)]
+    for slip in {slip.kind: slip for slip in every if slip.kind != "transpose"}.values():
+        assert slip.number in dict(slips.failures(slips.planted(derivation, slip))), slip.step.latex
+    assert any(slips.failures(slips.planted(derivation, slip)) == [(slip.number, "refuted")] for slip in every)
+
+
+def test_a_wrong_printed_step_fails_the_command(monkeypatch, run):
+    printed = Printer.power
+    monkeypatch.setattr(Printer, "power", lambda self, base, power: printed(self, base, power + base.is_Add))
+    code, out, _ = run("derive", "gini", "sigmoid")
+    assert code == 1
+    assert "NOT CONFIRMED" in out
+    assert "FAILS" in out
+
+
+def test_the_handbook_has_contents_and_the_formula_sheet_has_two_pages(handbook, pdflatex):
+    files = handbook.files(["pdf", "tex", "md"])
+    first_page = PdfReader(BytesIO(files["derivations.pdf"])).pages[0].extract_text()
+    assert "Gini impurity" in first_page
+    assert len(PdfReader(BytesIO(files["formulas.pdf"])).pages) <= 2
+    assert rb"(A^\top A)^{-1} A^\top z" in files["formulas.md"]
+    assert rb"\beta" not in files["derivations.md"].partition(b"## Logistic")[0]
+    for name in ("derivations.tex", "formulas.tex"):
+        assert "Overfull \\hbox" not in pdflatex(files[name])

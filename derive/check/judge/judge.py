@@ -92,7 +92,10 @@ def _not_an_identity(link: Link, plain: Trial, premised: Trial | None, memory: M
     follows = premised and premised.support.premises == (memory.latest,) and not imbalance(premised)[0]
     parallel = memory.latest and memory.latest[0] == link.left  # another case, and no consequence
     if link.mark == "claim":
-        return refute(premised if premised and follows else plain, memory, sure=True)
+        blocked = (
+            premised and premised.status == "undecided" and plain.status == "fails" and "are 0" not in premised.note
+        )
+        return refute(premised if premised and (follows or blocked) else plain, memory, sure=True)
     if is_numeric(link.left) and is_numeric(link.right):
         label = is_literal(link.left) and is_literal(link.right) and not link.is_later and link.relation == "="
         if label and (link.sounds_conditional or is_zero(link.left)):

@@ -79,7 +79,11 @@ class Elaborator(Symbols):
         if not (found := self.setting.definitions and self.definition(node)):
             return None
         definition, arguments = found
-        bound = {name._replace(bold=False): self(value) for name, value in arguments.items() if name != value}
+        bound = {
+            name._replace(bold=False): self(value)
+            for name, value in arguments.items()
+            if name != value or name in self.scope
+        }
         try:
             with self.binding(bound, definition):
                 term = self(definition.body)

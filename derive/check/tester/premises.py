@@ -13,6 +13,7 @@ from derive.check.tester.points import DISCRETE, Cell, Point
 from derive.check.tester.scalars import UNIT, ZERO, Dual, Number, Skip, noise, slope, total
 
 Premises = Sequence[tuple[Term, Term]]
+_POSITIVE = ("positive", "nonnegative", "probability")
 _STEPS = 25
 _MOST_RESIDUALS = 9  # for Newton's method, whose cost grows with their cube
 
@@ -114,7 +115,7 @@ def _vanishes(before: Point, after: Point, tensor: Tensor) -> bool:
     return not any(after.table[cell] for cell in cells) and any(before.table[cell] for cell in cells)
 
 
-def _meet_last(point: Point, premises: Premises, only: Sequence[Tensor]) -> Point:
+def _meet_last(point: Point, premises: Premises, only: Sequence[Tensor], shrink: bool = True) -> Point:
     residuals = _residuals(point, premises)
     if _met(residuals):
         return point
@@ -131,6 +132,14 @@ def _meet_last(point: Point, premises: Premises, only: Sequence[Tensor]) -> Poin
         if not any(_vanishes(point, moved, tensor) for tensor in unknowns):
             return moved
         fallback = fallback or moved
+    positive = _cells(point, [tensor for tensor in unknowns if tensor.domain in _POSITIVE and tensor.axes])
+    if not fallback and positive and shrink:
+        # One entry cannot bring a sum of large positive ones down to 1, so start from small ones.
+        scale = 2 * total([point.table[cell] for cell in positive])
+        smaller = point.changed({cell: point.table[cell] / scale for cell in positive}) if scale else point
+        for count in range(len(premises)):
+            smaller = _meet_last(smaller, premises[: count + 1], only, shrink=False)
+        return smaller
     cells = _cells(point, [tensor for tensor in unknowns if tensor.domain not in DISCRETE])
     found = fallback or (_newton(point, premises, cells) if cells and len(residuals) <= _MOST_RESIDUALS else None)
     if found is None:
