@@ -14,3 +14,16 @@ def posterior(score: Scalar, scores: Array) -> Scalar:
 def tipping_prior(likelihood: Scalar, other_likelihood: Scalar) -> Scalar:
     """The prior at which a class ties with the only other one."""
     return other_likelihood / (likelihood + other_likelihood)
+
+
+def naive_score(prior: Scalar, likelihoods: Array) -> Scalar:
+    """A class's prior times the likelihood of each feature."""
+    score = prior
+    for likelihood in likelihoods:
+        score = score * likelihood
+    return score
+
+
+def smoothed(count: Scalar, total: Scalar, values: Scalar, alpha: Scalar) -> Scalar:
+    """The probability of one of a feature's values, after adding alpha to every count."""
+    return (count + alpha) / (total + values * alpha)

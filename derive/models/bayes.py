@@ -18,3 +18,30 @@ def posteriors(priors: Data, likelihoods: Data) -> Floats:
 
 def tipping_prior(likelihoods: Data) -> float:
     return root(lambda p: posteriors([p, 1 - p], likelihoods)[0] - 0.5, 1e-12, 1 - 1e-12)
+
+
+def naive_posteriors(priors: Data, tables: Data, seen: Data) -> Floats:
+    """Builds the whole joint table, then conditions. `tables[k][j]` is the distribution of feature j in class k."""
+    cells = []
+    for prior, features in zip(floats(priors), floats(tables), strict=True):
+        table = floats(prior)
+        for feature in features:
+            table = np.multiply.outer(table, feature)
+        cells.append(table[tuple(seen)])
+    return floats(floats(cells) / np.linalg.norm(cells, 1))
+
+
+def posterior_mode(counts: Data, alpha: Data) -> Floats:
+    """Maximises the log-posterior by Newton's method, with the last probability as 1 less the others."""
+    powers = floats(counts) + float(alpha)
+    p = np.full(len(powers), 1 / len(powers))
+    for _ in range(100):
+        slopes, bends = powers / p, powers / p**2
+        free = np.linalg.solve(np.diag(bends[:-1]) + bends[-1], slopes[:-1] - slopes[-1])
+        step = np.append(free, -free.sum())
+        while (p + step <= 0).any():
+            step /= 2
+        p = p + step
+        if np.abs(step / p).max() < 1e-12:
+            return floats(p)
+    raise ArithmeticError("Newton's method did not settle")
