@@ -37,10 +37,10 @@ def derive(conventions: Conventions) -> Derivation:
     total = total.xreplace({s: s_c, k: c})
     rule = p.show("Substitute, with a new letter for the index of the sum.", posterior, rule.subs(evidence, total))
     p.conclude(posterior, rule, f.posterior(s, [total]))
-    p.let("p_k, s_k: positive, k = 1..K; t_{jk}: positive, j = 1..d, k = 1..K")
+    p.let("p_k: positive, k = 1..K; t_{jk}: positive, j = 1..d, k = 1..K")
     p.show(
         "A long product underflows. If every factor is positive, compare the logarithms of the scores instead.",
-        sp.log(s),
+        a.Shown(r"\ln\left(#\right)", score),
         sp.expand_log(sp.log(score), force=True).subs(sp.log(product), a.Total(sp.log(single), j, a.d)),
     )
     return p.finished(
