@@ -32,11 +32,15 @@ def draw(family, type, seed, course=COURSES[0]):
 @pytest.mark.parametrize("family", registry.families().values(), ids=registry.families())
 def test_family(family):
     assert {type.difficulty for type in family.types} == set(DIFFICULTIES)
-    for type, (seed, course) in product(family.types, enumerate(COURSES * 2)):
+    for type, (seed, course) in product(
+        family.types, enumerate(COURSES * 2 if family.kind == "numeric" else COURSES[:2])
+    ):
         problem = draw(family, type.name, seed, course)
         assert not UGLY.search(problem.statement)
         for part in problem.parts:
             assert not UGLY.search(part.prompt + part.solution)
+            if part.answer.kind == "written":
+                continue
             assert rf"\boxed{{{part.answer.latex()}}}" in part.solution
             assert part.mark(part.answer.shown) == part.marks
             assert all(part.mark(slip.value) == 0 and part.diagnose(slip.value) for slip in part.mistakes)

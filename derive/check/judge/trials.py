@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
-from derive.check.judge.links import Link, unknowns
+from derive.check.judge.links import Link, is_operation, unknowns
 from derive.check.judge.rounding import rounded
 from derive.check.judge.support import Support, by_definitions
 from derive.check.meaning.context import Context
@@ -118,7 +118,8 @@ def _under_readings(link: Link, support: Support, setting: Setting, quick: bool)
         outcome = _outcome(link, reading, up_to_constant, quick)
         trial = Trial(outcome.status, link, support, outcome.note, reading, outcome)
         if outcome.vacuous and (support.premises or any(d.solved for d in support.definitions)):
-            if not any(map(is_zero, sides)):  # at a stationary point, any multiple of the gradient is 0
+            # At a stationary point, any multiple of the gradient is 0.
+            if not any(map(is_zero, sides)) and (link.mark != "claim" or is_operation(link.left)):
                 trial = replace(trial, status="undecided", note="both sides are 0 under the premise")
         if (
             trial.status == "conditional"

@@ -135,6 +135,9 @@ def call(e: "Elaborator", node: Node) -> Term:
         return calculus.primed_call(e, node)
     letter = habits.letter(name.text)
     plain = [argument.args[0] if argument.kind == "given" else argument for argument in arguments]
+    declared = e.context.declarations.get((name.text, len(name.args)))
+    if len(arguments) == 1 and declared and declared.firm and not declared.role and letter not in ("p", "P"):
+        return e.product(e(name), e(arguments[0]))
     if len(arguments) == 1 and _is_sigmoid(e, name):
         return entrywise(e, "sigmoid", e(arguments[0]))
     if letter in ("N", r"\mathcal{N}") and len(arguments) == 3:

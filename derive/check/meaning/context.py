@@ -97,7 +97,7 @@ class Context:
         self.declarations[name, indices] = new
         if new.role in ("sigmoid", "function"):
             self.functions.add(name)
-        if new.firm:
+        if new.firm and not (old and old.sizes == new.sizes):  # the letter is being used for something else
             self.definitions.pop(name, None)
 
     def define(self, definition: Definition) -> None:

@@ -204,6 +204,8 @@ class Parser(Cursor):
         inside = self.tokens[self.at + 1 : closing(self.tokens, self.at)]
         known = letter in self.survey.functions or letter.startswith((r"\text", r"\mathbb", r"\mathcal"))
         known = known or (letter in ("E", "P") and not self.sees("(")) or (letter == "E" and not name.args)
+        if letter == r"\sigma" and node.kind == "power":
+            known = surely_arguments(inside)  # a variance times a bracket is far commoner than a squared sigmoid
         if not (known or surely_arguments(inside)) or (node.kind == "power" and not known):
             return node
         arguments = self.arguments(self.enclosed())

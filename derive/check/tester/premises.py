@@ -141,7 +141,8 @@ def _meet_last(point: Point, premises: Premises, only: Sequence[Tensor], shrink:
             smaller = _meet_last(smaller, premises[: count + 1], only, shrink=False)
         return smaller
     cells = _cells(point, [tensor for tensor in unknowns if tensor.domain not in DISCRETE])
-    found = fallback or (_newton(point, premises, cells) if cells and len(residuals) <= _MOST_RESIDUALS else None)
+    found = _newton(point, premises, cells) if cells and len(residuals) <= _MOST_RESIDUALS else None
+    found = found or fallback
     if found is None:
         survey.unmet += 1
         raise Skip("the premises could not be met")

@@ -23,6 +23,8 @@ PAIRS = [
     r"Let $g(t) = \frac{1}{1 + e^{-t}}$. Then $g'(t) = g(t)(1 «-¦+» g(t))$.",
     r"$\sum_{k=1}^m (u_k - c)^2 = \sum_k u_k^2 - 2c \sum_k u_k + «m¦» c^2$",
     r"$\frac{1}{n}(x_1 + \dots + x_n) = «\frac1n¦» \sum_i x_i$",
+    r"$\sigma^2 (a + b) = \sigma^2 a «+¦-» \sigma^2 b$",
+    r"<!-- let X: matrix n x d; v: vector d --> <!-- assume --> $X^T X v = \lambda v$ <!-- claim --> $v - X^T X v = (1 «-¦+» \lambda) v$",
     r"$(PQ)^\intercal = «Q^\intercal P^\intercal¦P^\intercal Q^\intercal»$",
     r"For $\mathbf{M} \in \mathbb{R}^{d \times d}$ and a vector $\mathbf{v}$, $\frac{\partial}{\partial \mathbf{v}} \mathbf{v}^T \mathbf{M} \mathbf{v} = «(\mathbf{M} + \mathbf{M}^T)¦2 \mathbf{M}» \mathbf{v}$",
     r"$(X'X)' = «X'X¦XX'»$",
