@@ -27,7 +27,9 @@ def derive(conventions: Conventions) -> Derivation:
     slope = p.show("Take one term, and differentiate it with respect to the output, $q$.", by_output, loss.diff(q))
     slope = sp.expand(sp.cancel(slope * f.sigmoid_slope(q))) / f.sigmoid_slope(q)
     p.show("Use a common denominator, and multiply out above it.", by_output, slope)
-    inner = p.show("The output is the sigmoid of the score $z$.", a.named(r"\sigma'", z), sigma.diff(z))
+    inner = p.show(
+        "The output is the sigmoid of the score $z$, whose derivative is", a.named(r"\sigma'", z), sigma.diff(z)
+    )
     by_score = a.Shown(r"\frac{\partial}{\partial z} \left(#\right)", loss.subs(q, sigma))
     error = p.show(
         "Multiply the two, by the chain rule. The denominator cancels.", by_score, slope.subs(q, sigma) * inner
@@ -41,7 +43,8 @@ def derive(conventions: Conventions) -> Derivation:
     p.show("Each example contributes its error times its features.", a.nabla(w, L), total)
     p.conclude(a.nabla(w, L), total, over_examples(f.loss_gradient(y, prob, x)))
     return p.finished(
-        r"Find the gradient of the cross-entropy $L(w)$, summed over $n$ examples, where $p_i = \sigma(w^\top x_i)$.",
+        "Find the gradient of the cross-entropy $L(w)$, summed over $n$ examples with labels $y_i$ of 0 or 1, where "
+        r"$p_i = \sigma(w^\top x_i)$.",
         [EXAMPLES],
         "The slope of the sigmoid cancels, so a confident mistake still pulls hard on the weights. Setting the "
         "gradient to zero has no closed-form solution in general, so the weights are found by iteration.",

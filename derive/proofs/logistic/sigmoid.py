@@ -44,7 +44,8 @@ def derive(conventions: Conventions) -> Derivation:
     logit = p.show("Take reciprocals again, then logarithms.", z, sp.log(sp.factor(1 / against)))
     p.conclude(z, logit, f.logit(prob))
     return p.finished(
-        "Find the value of the sigmoid at zero, its symmetry, its derivative and its inverse.",
+        r"For the sigmoid $\sigma(z) = 1 / (1 + e^{-z})$, find its value at zero, its symmetry and its derivative. "
+        r"Solve $p = \sigma(z)$ for $z$.",
         [r"$z \in \mathbb{R}$, and $0 < p < 1$."],
         "A score of zero is even odds, and changing the sign of the score swaps the classes. The slope needs only the "
         r"output, and is at most $\frac{1}{4}$. The inverse, the logit, is the logarithm of the odds.",

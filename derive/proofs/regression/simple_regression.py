@@ -35,17 +35,20 @@ def derive(conventions: Conventions) -> Derivation:
     residual = y - b0 - b1 * x
     loss = p.define("The loss is the sum of the squared residuals.", L, total(residual**2))
 
+    def x_first(expr: a.Expr) -> a.Expr:
+        return expr.xreplace({total(x * y): total(a.Shown("# #", x, y))})
+
     def partial(reason: str, weight: a.Expr) -> a.Expr:
         chained = -2 * total(sp.cancel(loss.diff(weight).args[0] / (-2 * residual)) * residual)
         summed = sp.expand(with_means(chained) / -2)
         name = a.Shown(r"\frac{\partial #}{\partial #}", L, weight)
-        p.show(reason, name, chained, sp.Mul(-2, summed, evaluate=False))
+        p.show(reason, name, chained, sp.Mul(-2, x_first(summed), evaluate=False))
         return summed
 
     first = partial("Differentiate with respect to the intercept by the chain rule, and sum term by term.", b0)
     second = partial("Do the same for the slope.", b1)
-    p.assume("The loss is convex, so it is least where both derivatives are zero. The first gives", first, 0)
-    p.assume("The second gives", second, 0)
+    p.assume("The loss is convex, so it is least where both derivatives are zero. Set the first to zero.", first, 0)
+    p.assume("Set the second to zero.", x_first(second), 0)
     intercept = p.show("Solve the first for the intercept.", b0, a.solve_for(b0, first))
     second = sp.expand(second.subs(b0, intercept))
     second = second.coeff(b1, 0) - b1 * sp.expand(-second.coeff(b1))

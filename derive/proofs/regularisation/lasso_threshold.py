@@ -34,7 +34,7 @@ def derive(conventions: Conventions) -> Derivation:
         ("Name the sum of squares", "and the sum of products."), sums.items(), strict=True
     ):
         p.define(reason, name, total)
-    p.order(n, s, c, lam, beta, t)
+    p.order(n, s, beta**2, t**2, c, lam, beta, t)
     change = p.show(
         "Multiply out, and compare with a weight of zero. The squares of the targets cancel.",
         rise(beta),

@@ -35,8 +35,8 @@ def derive(conventions: Conventions) -> Derivation:
     p.show(r"Collect the terms in $\hat\beta$, and cancel the common factor.", sp.MatMul(A, best), moment)
     form = a.Dot(sp.MatMul(v.T, A, v))
     p.show(
-        "This matrix sends no vector $v$ but zero to zero, so it has an inverse, whatever $X$ is: the last term below "
-        "is positive, and the other is never negative.",
+        r"For any $v \ne 0$ the last term below is positive, and the other is never negative. So the matrix sends no "
+        "such $v$ to zero, and has an inverse, whatever $X$ is.",
         form,
         a.as_norms(a.multiply_out(form)),
     )

@@ -58,7 +58,7 @@ def derive(conventions: Conventions) -> Derivation:
     p.let(r"\mu_j: nonnegative, j = 1..d; c_j: real, j = 1..d")
     p.assume(
         r"A symmetric matrix has $d$ orthonormal eigenvectors. Call the eigenvalues $\mu_j$, and the components of $u$ "
-        "along the eigenvectors $c_j$. By Pythagoras,",
+        "along the eigenvectors $c_j$. Pythagoras gives the squared norm.",
         a.Norm(plain) ** 2,
         before := a.Total(c**2, j, a.d),
     )

@@ -60,7 +60,7 @@ def derive(conventions: Conventions) -> Derivation:
     p.conclude(b_best, offset.subs(beta, best), free_intercept(y_mean, a.dot(x_mean, best)))
     return p.finished(
         rf"Find the weights $\hat\beta$ and the intercept $\hat{{b}}$ that minimise ${p.latex(loss)}$. Write "
-        r"$\bar{x}$ and $\bar{y}$ for the means of the rows of $X$ and of the targets, and $\tilde{X}$ and $\tilde{y}$ "
+        r"$\bar{x}$ for the column means of $X$, $\bar{y}$ for the mean target, and $\tilde{X}$ and $\tilde{y}$ "
         "for the data with these means subtracted.",
         [
             r"$X \in \mathbb{R}^{n \times d}$ has no column of ones, and $\mathbf{1}$ is a vector of $n$ ones.",

@@ -47,7 +47,7 @@ def derive(conventions: Conventions) -> Derivation:
     p.order(y, score, xi)
     product = p.show("Rearrange.", y * score, a.solve_for(score, room) * y)
     p.show("A slack is never negative.", product, LE, 1)
-    p.conclude(y * score, product.subs(xi, 0), 1, LE)
+    p.conclude(a.Shown(r"\text{For a support vector,} \quad #", y * score), product.subs(xi, 0), 1, LE)
 
     p.order(R2, R1, C, delta, S1, S2, g1, g2)
     excess1 = f.soft_objective(2 * R2, C, S2) - f.soft_objective(2 * R1, C, S1)

@@ -40,7 +40,7 @@ def derive(conventions: Conventions) -> Derivation:
     p.assume("$L$ is linear in $b$, so it has a minimum only if that slope is zero.", balance, 0)
     scores = a.Total(a.multiply_out(a.dot(w, share)), i, a.n)
     square = p.show(
-        r"Take $w^\top$ out of the middle sum in $L$. What is left is $w$ itself.",
+        r"Take $w^\top$ out of the middle sum in $L$. The sum that is left is $w$ itself.",
         scores,
         a.Shown(r"#^\top #", w, weights),
         a.as_norms(a.dot(w, w)),

@@ -41,7 +41,7 @@ def derive(conventions: Conventions) -> Derivation:
     p.show("Half the squared norm falls as the margin grows.", a.Norm(w) ** 2 / 2, norm**2 / 2)
     return p.finished(
         r"Find the distance from a point $x$ to its nearest point $u$ on the plane with normal $w$ and bias $b$, "
-        "and from that the margin $M$ of a support vector machine.",
+        "and from that the full width $M$ of the margin of an SVM whose nearest points score 1 or −1.",
         [
             r"$w, x \in \mathbb{R}^d$, $b \in \mathbb{R}$, and $w$ is not zero.",
             "The classes are linearly separable, and $w$ and $b$ are scaled so that the nearest points score 1 or −1.",

@@ -56,7 +56,8 @@ def derive(conventions: Conventions) -> Derivation:
     zero = p.show("The sum on the right is zero.", bound, left, left.subs(total, 1))
     p.conclude(H, a.solve_for(H, excess - zero), f.largest_entropy(K), LE)
     return p.finished(
-        "Show that entropy is zero for a pure node and largest for an even mix of classes.",
+        "Write $h(p)$ for the entropy of two classes in proportions $p$ and $1 - p$, and $H$ for that of $K$ classes. "
+        "Show that entropy is zero for a pure node and largest for an even mix.",
         [r"$0 < p < 1$ and $p_c > 0$. A class with no examples adds nothing to the sum, by the limit in step 2."],
         "Entropy counts the bits that are needed, on average, to name the class of an example. The bound is reached "
         r"only when every $p_c$ is $1 / K$. It is one bit for two classes, and more for more.",

@@ -39,7 +39,8 @@ def derive(conventions: Conventions) -> Derivation:
     bound = p.show("A sum of squares is never negative.", G, LE, impurity.subs(spread, 0))
     p.conclude(G, bound, f.largest_gini(K), LE)
     return p.finished(
-        "Show that Gini impurity is zero for a pure node and largest for an even mix of classes.",
+        "Write $g(p)$ for the Gini impurity of two classes in proportions $p$ and $1 - p$, and $G$ for that of $K$ "
+        "classes. Show that it is zero for a pure node and largest for an even mix.",
         ["$p$ and each $p_c$ are class proportions."],
         "Gini impurity is the chance that two examples drawn with replacement differ in class. The bound is reached "
         r"only when every $p_c$ is $1 / K$, and is $\frac{1}{2}$ for two classes.",

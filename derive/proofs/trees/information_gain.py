@@ -31,7 +31,9 @@ def derive(conventions: Conventions) -> Derivation:
         g,
         f.entropy_term(share) + over(-s * f.entropy_term(q)),
     )
-    merged = p.show("Write the first $p$ as its sum, and join the logarithms.", g, over(f.class_gain(s, q, share)))
+    merged = p.show(
+        "Write the $p$ before the logarithm as its sum, and join the logarithms.", g, over(f.class_gain(s, q, share))
+    )
     tangent = -sp.series(sp.log(t), t, 1, 2).removeO().subs(t, 1 / t)
     p.cite("The logarithm lies below its tangent at 1. Applied to $1 / t$, that gives", sp.log(t), GE, tangent)
     lower = over(s * q * tangent.subs(t, q / share)) / sp.log(2)
@@ -60,8 +62,8 @@ def derive(conventions: Conventions) -> Derivation:
         r"A node is split into $m$ children. The information gain $\mathrm{IG}$ is its entropy less the mean entropy "
         "of the children, weighted by size. Show that the gain is never negative, and bound it from above.",
         [
-            "No child is empty. Each $q_j$ is taken to be positive: a child with none of the class drops out of every "
-            "sum, which can only raise the lower bound."
+            "No child is empty. A class's proportion $q_j$ in child $j$ is taken to be positive: a child with none of "
+            "the class drops out of every sum, which can only raise the lower bound."
         ],
         "The gain is zero just when every child has the parent's mix of classes. It is also at most the parent's "
         r"entropy, so at most $\log_2 K$ for $K$ classes. One bit is thus the most for two classes or a two-way split, "
