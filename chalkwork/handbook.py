@@ -23,7 +23,7 @@ class Handbook(Result):
     def documents(self) -> dict[str, Document]:
         many = len(self.derivations) > 1
         handbook = Article("Derivations", self.course_name, text("handbook", self.derivations), self.paper, many)
-        return {"derivations": handbook} | ({"formulas": self.formula_sheet} if many else {})
+        return {"derivations": handbook, "formulas": self.formula_sheet} if many else {"derivations": handbook}
 
     @property
     def formula_sheet(self) -> Article:

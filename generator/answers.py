@@ -58,6 +58,11 @@ class Answer(ABC):
         """Another value under the same marking rule."""
         return replace(self, value=value)
 
+    def fits(self, other: "Answer", context: str) -> bool:
+        """Whether another variant's key could be offered as a wrong option to this one."""
+        names = other.value if isinstance(other.value, list | tuple) else [other.value]
+        return type(other) is type(self) and all(str(name) in context for name in names)
+
     def allowing(self, worked: Any) -> Self:
         """This answer, also accepting what the solution's own rounded working gives."""
         return self
@@ -133,6 +138,14 @@ class Numeric(Answer):
         if self.decimals is None or self.relation == "=":
             return array(self.value)
         return array(self._shaped(latex.printed_to(x, self.decimals) for x in self.entries))
+
+    def as_rounded(self) -> Any:
+        """The printed key, for working that goes on from it."""
+        return array(self._shaped(latex.as_printed(x, self.decimals or DEFAULT_DECIMALS) for x in self.entries))
+
+    def fits(self, other: Answer, context: str) -> bool:
+        exact = isinstance(other, Numeric) and (other.decimals is None or self.decimals is not None)
+        return exact and np.shape(other.value) == np.shape(self.value)
 
     def like(self, value: Any) -> Self:
         return replace(self, value=value, worked=None)
@@ -233,7 +246,11 @@ class LabelSet(Answer):
         return set(map(_plain, labels)) == set(map(_plain, self.value))
 
     def latex(self) -> str:
-        return r"\{" + ", ".join(map(latex.label, self.value)) + r"\}" if self.value else r"\emptyset"
+        return (
+            r"\{" + ", ".join(latex.shortened([*map(latex.label, self.value)], r"\dots")) + r"\}"
+            if self.value
+            else r"\emptyset"
+        )
 
     def data(self) -> dict[str, Any]:
         return {"kind": self.kind, "value": list(self.value)}
@@ -243,6 +260,7 @@ class LabelSet(Answer):
 class Option:
     text: str  # Markdown, as is the feedback
     feedback: str = ""
+    mistake: str = ""  # the name of the mistake that leads to it
 
 
 @dataclass(frozen=True)
@@ -253,7 +271,22 @@ class Choice(Label):
     options: tuple[Option, ...] = ()
 
     def lettered(self) -> list[tuple[str, Option]]:
-        return [(chr(ord("A") + i), option) for i, option in enumerate(self.options)]
+        return _lettered(self.options)
+
+
+@dataclass(frozen=True)
+class Selection(LabelSet):
+    """All the options that apply, as a list of their letters."""
+
+    kind: ClassVar[str] = "selection"
+    options: tuple[Option, ...] = ()
+
+    def lettered(self) -> list[tuple[str, Option]]:
+        return _lettered(self.options)
+
+
+def _lettered(options: Iterable[Option]) -> list[tuple[str, Option]]:
+    return [(chr(ord("A") + i), option) for i, option in enumerate(options)]
 
 
 class Written(Answer):

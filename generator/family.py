@@ -5,10 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+import numpy as np
+
 from derive.course import Course
-from derive.numbers import Scalar, rounded
+from derive.numbers import Scalar, array
 from generator import latex
-from generator.answers import Answer
+from generator.answers import Answer, Numeric
+from generator.inputs import Inputs
 from generator.problem import Difficulty
 from generator.sampling import Stream
 
@@ -24,6 +27,7 @@ class QuestionType:
     difficulty: Difficulty
     parts: str = ""  # the ids of the parts to ask, with spaces between; by default all that `solve` works
     sizes: tuple[int, ...] = (0,)
+    written: bool = False  # it has nothing that could be asked as a choice
 
     def asks(self, part: str) -> bool:
         return not self.parts or part in self.parts.split()
@@ -36,6 +40,7 @@ class Question:
     type: str
     size: int
     course: Course
+    form: str = "worked"  # or "choice"
 
 
 @dataclass(frozen=True)
@@ -64,14 +69,18 @@ class Ask:
         if id in self.parts:
             raise ValueError(f"the part {id!r} is asked twice")
         self.parts[id] = Asked(answer, marks, {} if self.rounding else _evaluated(mistakes))
+        if self.rounding and isinstance(answer, Numeric) and id in self.carry:
+            return answer.like(self.carry[id]).as_rounded()
         return (answer.like(self.carry[id]) if id in self.carry else answer).carried()
 
     def step(self, value: Scalar) -> Scalar:
-        """Mark a value that the solution prints, perhaps rounded, and then computes with."""
+        """Mark a number, or an array of them, that the solution prints, perhaps rounded, and then computes with."""
+        if isinstance(value, np.ndarray | list):
+            return array([self.step(entry) for entry in value])
         if latex.prints_exactly(value):
             return value
         self.has_rounded_steps = True
-        return rounded(value, latex.WORKING_PLACES) if self.rounding else value
+        return latex.as_printed(value, latex.places(value)) if self.rounding else value
 
 
 def _evaluated(mistakes: Mapping[str, Any]) -> dict[str, Any]:
@@ -94,6 +103,8 @@ class Family(Generic[Given]):
     draw: Callable[[Stream, Question], Given]
     solve: Callable[[Given, Course, Ask], Working]
     model: Callable[[Given, Course], Mapping[str, Any]]  # each part's answer, from `derive.models`
+    inputs: Inputs[Given] | None = None  # how `chalkwork solve` takes a user's own numbers
+    natural_count: int | None = None  # about how many medium variants there are, if that is under 500
     kind: Literal["numeric", "proofs", "claims"] = "numeric"
 
     @property

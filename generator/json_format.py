@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from generator.answers import Choice
+from generator.answers import Choice, Selection
 from generator.problem import Part, Problem
 
 
@@ -19,9 +19,9 @@ def _part_data(part: Part) -> dict[str, Any]:
             for slip in part.mistakes
         ],
     }
-    if isinstance(part.answer, Choice):
+    if isinstance(part.answer, Choice | Selection):
         data["choices"] = [
-            {"text": option.text, "correct": part.answer.accepts(letter), "feedback": option.feedback}
+            {"text": option.text, "correct": letter in part.answer.value, "feedback": option.feedback}
             for letter, option in part.answer.lettered()
         ]
     return data

@@ -10,6 +10,8 @@ import numpy as np
 from derive.numbers import Array, Inexact, is_exact, rounded
 
 WORKING_PLACES = 4  # of a rounded value inside the working
+MOST_PLACES = 30
+MOST_TERMS = 20  # of a sum or a list that is written out
 LARGEST_DENOMINATOR = 10_000  # of a fraction inside the working
 
 
@@ -26,6 +28,23 @@ def printed_to(x: Fraction, places: int) -> Fraction:
     key = (_RoundedKey if is_exact(x) else _InexactKey)(x)
     key.places = places
     return key
+
+
+def as_printed(x: Fraction, places: int) -> Fraction:
+    """What a reader takes from the page: the rounded number, still known to be approximate."""
+    return printed_to(Inexact(rounded(x, places)), places)
+
+
+def places(x: Fraction) -> int:
+    """The decimals that a rounded value shows: four, or as many as leave it three significant digits."""
+    if isinstance(x, _RoundedKey):
+        return x.places
+    return next((k for k in range(WORKING_PLACES, MOST_PLACES) if abs(x) * 10**k >= 100), WORKING_PLACES)
+
+
+def shortened(items: Sequence[Any], gap: Any, most: int = MOST_TERMS) -> list[Any]:
+    """A long list, with dots for its middle."""
+    return list(items) if len(items) <= most else [*items[:3], gap, *items[-2:]]
 
 
 def terminates(x: Fraction, places: int = WORKING_PLACES) -> bool:
@@ -62,7 +81,7 @@ def num(x: Any) -> str:
     if not isinstance(x, int | Fraction):
         raise TypeError(f"{x!r} is not an exact number; work with Fractions, not floats")
     if not prints_exactly(x):
-        return fixed(Fraction(x), x.places if isinstance(x, _RoundedKey) else WORKING_PLACES)
+        return fixed(Fraction(x), places(Fraction(x) if isinstance(x, int) else x))
     if x.denominator == 1:
         return str(x.numerator)
     return fixed(Fraction(x), WORKING_PLACES).rstrip("0") if terminates(Fraction(x)) else frac(x)
@@ -96,6 +115,7 @@ def squared(x: Any) -> str:
 def total(terms: Iterable[Any]) -> str:
     """Terms joined as a sum, each with its own sign: `2 - 1 + 3`."""
     first, *rest = [num(term) for term in terms] or ["0"]
+    rest = shortened([first, *rest], r"\cdots")[1:]
     return first + "".join(f" - {term[1:]}" if term.startswith("-") else f" + {term}" for term in rest)
 
 
@@ -111,11 +131,11 @@ def linear(coefficients: Iterable[Any], symbols: Sequence[str]) -> str:
 
 def products(left: Iterable[Any], right: Iterable[Any]) -> str:
     """A dot product written out: `2 \\cdot 1 + (-1) \\cdot 3`."""
-    return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(left, right, strict=True))
+    return total(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(left, right, strict=True))
 
 
 def squares(values: Iterable[Any]) -> str:
-    return " + ".join(map(squared, values))
+    return total(map(squared, values))
 
 
 def alike(values: Iterable[Any]) -> list[str]:
@@ -126,13 +146,15 @@ def alike(values: Iterable[Any]) -> list[str]:
 
 
 def point(values: Iterable[Any]) -> str:
-    return _bracket(", ".join(alike(values)))
+    return _bracket(", ".join(shortened(alike(values), r"\dots")))
 
 
 def matrix(values: Array) -> str:
     """A matrix, or a vector as a column."""
     grid = np.array(values, dtype=object)
-    cells = np.array(alike(grid.flat), dtype=object).reshape(len(grid), -1)
+    rows = [shortened(list(row), r"\cdots", 10) for row in grid.reshape(len(grid), -1)]  # LaTeX allows ten columns
+    rows = rows if len(rows) <= MOST_TERMS else [*rows[:3], [r"\vdots"] * len(rows[0]), *rows[-2:]]
+    cells = np.array(alike(cell for row in rows for cell in row), dtype=object).reshape(len(rows), -1)
     row_break = r" \\[3pt] " if any(r"\frac" in cell for cell in cells.flat) else r" \\ "
     return r"\begin{bmatrix} " + row_break.join(" & ".join(row) for row in cells) + r" \end{bmatrix}"
 

@@ -15,12 +15,14 @@ from derive.notation import rename, rename_label
 from generator.answers import Written, json_number
 from generator.family import Ask, Asked, Family, Question, QuestionType, Working
 from generator.figure import Figure, Plot
+from generator.options import as_choice
 from generator.problem import DIFFICULTIES, Mistake, Part, Problem
 from generator.sampling import Redraw, Stream, require
 from generator.verify import verify
 from generator.wording import word
 
 MOST_DRAWS = 5000
+NEARBY_VARIANTS = 6
 OWN_NUMBERS = QuestionType("given", "medium")
 
 
@@ -32,7 +34,12 @@ class Solved:
 
 
 def choose_question(
-    family: Family[Any], rng: Stream, course: Course, difficulty: str | None = None, type: str | None = None
+    family: Family[Any],
+    rng: Stream,
+    course: Course,
+    difficulty: str | None = None,
+    type: str | None = None,
+    form: str = "worked",
 ) -> Question:
     """The type and size, which are settled apart from the numbers so that all versions ask alike."""
     types = list(family.types)
@@ -44,12 +51,13 @@ def choose_question(
         types = [t for t in types if t.difficulty == level]
     if not types:
         raise InputError(f"{family.id} has no {difficulty} question" + (f" of type {type}" if type else ""))
-    chosen = rng.choice(types)
-    return Question(chosen.name, rng.choice(chosen.sizes), course)
+    if form == "choice" and all(t.written for t in types):
+        types = [t for t in family.types if not t.written][-1:] or types
+    chosen = rng.choice([t for t in types if not (form == "choice" and t.written)] or types)
+    return Question(chosen.name, rng.choice(chosen.sizes), course, form)
 
 
-def draw_problem(family: Family[Any], question: Question, rng: Stream) -> Problem:
-    type = next(t for t in family.types if t.name == question.type)
+def _draw(family: Family[Any], question: Question, type: QuestionType, rng: Stream) -> tuple[Any, Solved]:
     for _ in range(MOST_DRAWS):
         try:
             given = family.draw(rng, question)
@@ -57,8 +65,25 @@ def draw_problem(family: Family[Any], question: Question, rng: Stream) -> Proble
             require(solved.reproducible)
         except Redraw:
             continue
-        return _finish(family, given, question.course, type, solved)
+        return given, solved
     raise InputError(f"{family.id} found no suitable numbers for {type.name!r} in {MOST_DRAWS} draws")
+
+
+def draw_problem(family: Family[Any], question: Question, rng: Stream) -> Problem:
+    type = next(t for t in family.types if t.name == question.type)
+    given, solved = _draw(family, question, type, rng)
+    problem = _finish(family, given, question.course, type, solved)
+    if question.form != "choice":
+        return problem
+    # Wrong options come from the named mistakes, and then from the keys of other variants.
+    variants = [
+        _draw(family, question, type, rng)[1].parts for _ in range(NEARBY_VARIANTS * (family.kind == "numeric"))
+    ]
+    parts = [
+        as_choice(part, [v[part.id].answer for v in variants if part.id in v], problem.statement + part.prompt, rng)
+        for part in problem.parts
+    ]
+    return replace(problem, parts=tuple(part for part in parts if part) or problem.parts)
 
 
 def solve_problem(family: Family[Any], given: Any, course: Course) -> Problem:
@@ -77,18 +102,19 @@ def _solve(family: Family[Any], given: Any, course: Course, type: QuestionType) 
     # Work it again as a reader would, from the rounded values on the page.
     reader = Ask(rounded_keys, rounding=True)
     try:
-        family.solve(given, course, reader)
-    except ZeroDivisionError:  # a small value was rounded to 0
+        as_read = family.solve(given, course, reader)
+    except ArithmeticError:  # a small value was rounded to 0
         return Solved(parts, working, reproducible=False)
     worked = {id: reader.parts.get(id, part).answer.value for id, part in parts.items()}
     reproducible = all(part.answer.like(worked[id]).shown == part.answer.shown for id, part in parts.items())
     parts = {id: replace(part, answer=part.answer.allowing(worked[id])) for id, part in parts.items()}
-    return Solved(parts, working, reproducible)
+    # Where both lead to the keys, print the reader's numbers: a calculator then confirms every line.
+    return Solved(parts, as_read if reproducible else working, reproducible)
 
 
 def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType, solved: Solved) -> Problem:
     answers = {id: part.answer for id, part in solved.parts.items()}
-    verify(family.id, answers, family.model(given, course))
+    caveat = verify(family.id, answers, family.model(given, course))
 
     numbers = _data(given)
     id = f"{family.id}-{_fingerprint(numbers, answers)}"
@@ -106,7 +132,7 @@ def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType,
         for name, part in solved.parts.items()
     )
     figures = {name: _relabelled(figure, letters) for name, figure in wording.figures.items()}
-    statement = rename(wording.statement, letters)
+    statement = rename(f"{wording.statement}\n\n{caveat}".strip(), letters)
     return Problem(
         id, family.id, family.topic, family.title, type.name, type.difficulty, numbers, statement, parts, figures
     )

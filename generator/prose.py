@@ -8,6 +8,8 @@ from typing import Any
 from derive.numbers import Array
 from generator import latex
 
+MOST_ROWS = 30  # a longer table shows only its two ends
+
 
 def plain(words: str) -> str:
     """Words that Markdown will show as they are."""
@@ -20,13 +22,15 @@ def _cell(value: Any) -> str:
 
 def table(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> str:
     """A Markdown table. Numbers are set as maths, and strings are taken as Markdown."""
-    head, *body = [[_cell(value) for value in row] for row in (header, *rows)]
+    grid = [latex.shortened(list(row), r"$\cdots$") for row in (header, *rows)]
+    grid = [grid[0], *latex.shortened(grid[1:], [r"$\vdots$"] * len(grid[0]), MOST_ROWS)]
+    head, *body = [[_cell(value) for value in row] for row in grid]
     return "\n" + "".join(f"| {' | '.join(row)} |\n" for row in (head, [":-:"] * len(head), *body))
 
 
 def listed(words: Iterable[Any]) -> str:
     """`A, B and C`."""
-    *others, last = map(_cell, words)
+    *others, last = map(_cell, latex.shortened(list(words), "…"))
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -34,7 +34,7 @@ from generator.templating import environment
 HELPERS: list[Callable[..., Any]] = [
     latex.num, latex.frac, latex.eq, latex.rel, latex.factor, latex.negated, latex.squared, latex.total,
     latex.linear, latex.products, latex.squares, latex.point, latex.matrix, latex.text, latex.subscripted,
-    latex.stacked,
+    latex.stacked, latex.shortened,
     prose.table, prose.data_table, prose.rows, prose.listed, prose.plain, prose.maths, prose.label,
     prose.percent, prose.pick, point_names,
 ]  # fmt: skip

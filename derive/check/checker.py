@@ -42,6 +42,7 @@ class _Checker:
     file: str
     context: Context
     memory: Memory
+    only_numbers: bool
     steps: list[Step] = field(default_factory=list)
     mark: str = ""
     words: str = ""  # since the last formula that had a link
@@ -63,7 +64,7 @@ class _Checker:
                 self.unread(piece, str(error), error.hint)
 
     def formula(self, piece: Piece, before: str, after: str) -> None:
-        mark, self.mark = self.mark, ""
+        mark, self.mark = "claim" if self.only_numbers else self.mark, ""
         if mark == "skip":
             return
         try:
@@ -102,7 +103,8 @@ class _Checker:
             self.words = ""
         else:
             self.words += " x "
-        self.described(piece, found, before, after)
+        if not self.only_numbers:
+            self.described(piece, found, before, after)
 
     def described(self, piece: Piece, found: list[Chain], before: str, after: str) -> None:
         """Take in what the words around a lone symbol say about it."""
@@ -127,12 +129,14 @@ class _Checker:
         return parsed
 
     def chain(self, piece: Piece, breaks: list[int], chain: Chain, model: Link, subjects: list[list[Token]]) -> None:
+        if self.only_numbers and sum(map(_is_numbers, chain.sides)) < 2:
+            return
         sides = self.sides(chain)
         texts = [" ".join(piece.text[side[0].start : side[-1].end].split()) if side else "" for side in chain.sides]
         relations = [relation.text for relation in chain.relations]
         head: Side | None = None
         rounded = False
-        if not chain.sides[0]:
+        if not chain.sides[0] and not self.only_numbers:
             word = (
                 re.search(r"([A-Za-z]+)\W{0,3}$", self.words)
                 if piece.kind == "inline" and self.words[-1:] != "\n"
@@ -157,7 +161,7 @@ class _Checker:
                 )
             elif relation == r"\gets" and isinstance(left, Node) and left.kind == "symbol":
                 self.context.definitions.pop(head_name(left), None)
-            elif relation in _JUDGED:
+            elif relation in _JUDGED and (not self.only_numbers or all(map(_is_numbers, chain.sides[i : i + 2]))):
                 if bounds:
                     finding = Finding("given", "declares a range")
                 elif isinstance(left, Node) and isinstance(right, Node):
@@ -183,12 +187,19 @@ class _Checker:
         return Finding("unchecked", str(left if isinstance(left, Unchecked) else right), hint="skip")
 
 
+def _is_numbers(side: list[Token]) -> bool:
+    named = [i for i, token in enumerate(side) if token.kind in ("letter", "text") and token.text not in ("e", r"\pi")]
+    sigmoids = all(side[i].text == r"\sigma" and [t.text for t in side[i + 1 : i + 2]] == ["("] for i in named)
+    return sigmoids and any(token.kind == "number" for token in side)
+
+
 def _sentence(words: str) -> str:
     """The last sentence, which leads into the formula."""
     return re.split(r"[.!?]\s+(?=[A-Z])", words[-300:].rstrip())[-1]
 
 
-def check_pieces(pieces: list[Piece], file: str) -> list[Step]:
+def check_pieces(pieces: list[Piece], file: str, only_numbers: bool = False) -> list[Step]:
+    """With `only_numbers`, each link between numbers is a claim, and the other links are passed over."""
     passages: dict[int, set[str]] = defaultdict(set)
     count = 0
     for piece in pieces:
@@ -198,7 +209,7 @@ def check_pieces(pieces: list[Piece], file: str) -> list[Step]:
     context = Context(near_cues=passages[0], far_cues=set().union(*passages.values()))
     context.matrices = set(_TRANSPOSED.findall(maths))
     context.primes_transpose = not context.matrices and bool(re.search(r"[A-Z]\}?'\s*[\\A-Za-z]", maths))
-    checker = _Checker(file, context, Memory(context))
+    checker = _Checker(file, context, Memory(context), only_numbers)
 
     def prose(i: int) -> str:
         return pieces[i].text if 0 <= i < len(pieces) and pieces[i].kind == "prose" else ""

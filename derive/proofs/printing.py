@@ -139,7 +139,11 @@ class Printer:
             return rf"\exp\left({power}\right)" if r"\frac" in power else f"e^{{{power}}}"
         if isinstance(e, sp.log | log2):
             name, argument = r"\log_2" if isinstance(e, log2) else r"\ln", e.args[0]
-            bare = argument.is_Atom or (not argument.is_Add and self(argument).startswith(r"\frac"))
+            bare = (
+                argument.is_Atom
+                or (isinstance(argument, Shown) and self(argument).startswith(r"\sigma("))
+                or (not argument.is_Add and self(argument).startswith(r"\frac"))
+            )
             return f"{name} {self(argument)}" if bare else name + self.bracket(argument)
         if e.is_Rational and e.q != 1:
             return rf"{'-' if e < 0 else ''}\frac{{{abs(e.p)}}}{{{e.q}}}"

@@ -80,7 +80,7 @@ def _family(topic: str, ids: list[str]) -> Family[Given]:
     types = [
         QuestionType("wrong-line", "easy", sizes=sizes),
         QuestionType("missing-line", "medium", sizes=sizes),
-        QuestionType("show-that", "hard", sizes=sizes),
+        QuestionType("show-that", "hard", sizes=sizes, written=True),
     ]
     title = f"{TOPICS[topic]}: derivations"
     return Family(f"{topic}-proofs", topic, title, types, partial(draw, ids), solve, model, kind="proofs")

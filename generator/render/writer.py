@@ -10,7 +10,7 @@ from functools import cache
 from typing import ClassVar
 
 from derive.errors import InputError
-from generator.answers import Choice
+from generator.answers import Choice, Selection
 from generator.document import Document, ProblemSet
 from generator.figure import Figure
 from generator.problem import Part, Problem
@@ -95,12 +95,12 @@ def marks(count: int) -> str:
 
 def room(part: Part) -> int:
     """Millimetres of space to write in. A choice needs some for rough work."""
-    return min(3 + (4 if isinstance(part.answer, Choice) else 7) * part.marks, MOST_ROOM)
+    return min(3 + (4 if isinstance(part.answer, Choice | Selection) else 7) * part.marks, MOST_ROOM)
 
 
 def options(part: Part, feedback: bool = False) -> list[tuple[str, str]]:
     """The letter and the Markdown of each option, if the part is a choice."""
-    if not isinstance(part.answer, Choice):
+    if not isinstance(part.answer, Choice | Selection):
         return []
     return [
         (letter, f"{option.text} — {option.feedback}" if feedback and option.feedback else option.text)

@@ -147,6 +147,8 @@ class Elaborator(Symbols):
                 return series.mean(self, node._replace(text=name[5:]))
         if node.args:
             return None
+        if name == "e" and not declared and all(n.text in ("e", r"\pi") for n in self.nodes if n.kind == "symbol"):
+            return t.apply("exp", t.number(1))
         if name in self.index_letters and (name in "ijk" or name in self.free) and not node.bold:
             return self.index(name)
         if name in ("n", "N", "m", "d", "D", "K") and (self.style.linear or any(n.kind == "range" for n in self.nodes)):

@@ -11,6 +11,7 @@ from derive.numbers import Array, array
 from generator.answers import Number
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.figure import Line, Path, Plot, Point
+from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require
 
 
@@ -93,6 +94,15 @@ def model(given: Given, course: Course) -> Working:
     return keys | {"slope": weights[-1], "intercept": weights[0], "sse": sse, "r2": m.squared_correlation(given.x, y)}
 
 
+def read(own: Own, course: Course) -> Given:
+    table, intercept = own.table, own.flag("intercept", True)
+    need(len(table.features) == 1, f"a line has one feature, not {len(table.features)}; for more, use least-squares")
+    x = table.inputs[:, 0]
+    need(len(set(x)) > 1 if intercept else any(x), "the inputs do not vary, so every slope fits equally well")
+    return Given(x, table.numbers(), own.number("query") if own.has("query") else None, intercept)
+
+
+SETTINGS = {"intercept": "true (the default) or false", "query": "an input at which to predict"}
 FAMILY = Family(
     "simple-regression",
     "regression",
@@ -106,4 +116,5 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(read, SETTINGS, "query=4", "x,y 1,2 2,3 3,5"),
 )
