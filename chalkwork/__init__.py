@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from chalkwork.handbook import derive as derive
     from chalkwork.sheets import Sheet as Sheet
     from chalkwork.sheets import sheet as sheet
+    from chalkwork.solving import Solution as Solution
+    from chalkwork.solving import solve as solve
     from derive.course import Conventions as Conventions
     from derive.course import Course as Course
     from derive.errors import ChalkworkError as ChalkworkError
@@ -27,6 +29,7 @@ _MODULES = {
     "chalkwork.checking": "Report check check_text",
     "chalkwork.handbook": "Handbook derive",
     "chalkwork.sheets": "Sheet sheet",
+    "chalkwork.solving": "Solution solve",
     "derive.course": "Conventions Course",
     "derive.errors": "ChalkworkError InputError VerificationError",
     "generator.course_file": "load_course",

@@ -38,6 +38,7 @@ def problem_data(problem: Problem) -> dict[str, Any]:
         "type": problem.type,
         "difficulty": problem.difficulty,
         "marks": problem.marks,
+        "minutes": problem.minutes,
         "statement": problem.statement,
         "given": dict(problem.given),
         "parts": [_part_data(part) for part in problem.parts],

@@ -59,6 +59,12 @@ class Problem:
     def marks(self) -> int:
         return sum(part.marks for part in self.parts)
 
+    @property
+    def minutes(self) -> int:
+        """A rule of thumb: a minute to read, a minute for each mark, and a quarter more for writing out working."""
+        working = sum(part.marks for part in self.parts if part.answer.kind not in ("choice", "selection"))
+        return 1 + self.marks + working // 4
+
     def _repr_markdown_(self) -> str:
         from generator.render.notebook import problem_markdown
 

@@ -1,9 +1,9 @@
 """A practice sheet: which questions go on it, and its problems."""
 
 import secrets
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from itertools import count, cycle, islice
+from itertools import count, islice
 from typing import Any
 
 from derive.course import TOPICS, Course
@@ -14,7 +14,10 @@ from generator.make import choose_question, draw_problem
 from generator.problem import DIFFICULTIES, Problem
 from generator.sampling import Stream
 
+FORMS = ("worked", "choice", "mixed")
+_MIX = (0, 1, 2, 1, 0, 1, 2, 0, 1, 2)  # ten problems: three easy, four medium, three hard
 MOST_PROBLEMS = 1000
+MOST_MINUTES = 3000
 MOST_REPEATS = 300  # draws in a row that give nothing new, before a family counts as used up
 
 
@@ -47,28 +50,78 @@ def _spread(families: Sequence[Family[Any]], seed: int | str) -> list[Family[Any
     return sorted(shuffled, key=lambda family: rounds[family.id])
 
 
-def _problems(family: Family[Any], seed: int | str, course: Course, difficulty: str | None) -> Iterator[Problem]:
-    """Distinct problems of one family. They depend on no other family of the sheet."""
-    seen: set[str] = set()
-    levels = [difficulty] if difficulty else Stream(seed, family.id).sample(DIFFICULTIES, len(DIFFICULTIES))
-    for number, level in zip(count(1), cycle(levels)):
+def _problems(
+    family: Family[Any], seed: int | str, course: Course, levels: Sequence[str], form: str
+) -> Iterator[Problem]:
+    """Distinct problems of one family. It goes through all its question types before it repeats one."""
+    shuffled = Stream(seed, family.id).sample(list(family.types), len(family.types))
+    types = [t for t in shuffled if t.difficulty in levels] or shuffled
+    types = [t for t in types if not (t.written and form == "choice")] or [t for t in shuffled if not t.written]
+    queue, seen = deque(sorted(types, key=lambda t: [*levels, t.difficulty].index(t.difficulty))), set[str]()
+    for number in count(1):
+        if not queue:
+            return
+        type = queue.popleft()
         for variant in range(MOST_REPEATS):
             rng = Stream(seed, f"{family.id}-{number}", variant)
-            problem = draw_problem(family, choose_question(family, rng, course, level), rng)
+            asked = rng.choice(FORMS[:2]) if form == "mixed" and not type.written else form
+            problem = draw_problem(family, choose_question(family, rng, course, type=type.name, form=asked), rng)
             if problem.id not in seen:
+                seen.add(problem.id)
+                queue.append(type)
+                yield problem
                 break
+
+
+def problems(
+    families: Sequence[Family[Any]], seed: int | str, course: Course, difficulty: str | None, form: str
+) -> Iterator[Problem]:
+    """The families in turn, until each has run out. Each starts at the next level of difficulty."""
+    form, sources = choose("form", form, FORMS), deque[Iterator[Problem]]()
+    for i, family in enumerate(_spread(families, seed)):
+        start = _MIX[i % len(_MIX)] if len(families) > 1 else 0
+        mixed = DIFFICULTIES[start:] + DIFFICULTIES[:start]
+        levels = [choose("difficulty", difficulty, DIFFICULTIES)] if difficulty else mixed
+        sources.append(_problems(family, seed, course, levels, form))
+    while sources:
+        if problem := next(sources[0], None):
+            sources.rotate(-1)
+            yield problem
         else:
-            raise InputError(f"{family.id} ran out of new {level} problems after {len(seen)}; ask for fewer")
-        seen.add(problem.id)
-        yield problem
+            sources.popleft()
 
 
-def draw_sheet(
-    n: int, families: Sequence[Family[Any]], seed: int | str, course: Course, difficulty: str | None
-) -> tuple[Problem, ...]:
-    """n problems, from easy to hard."""
+def _ordered(chosen: Sequence[Problem]) -> tuple[Problem, ...]:
+    """From easy to hard; within a level, in the order of the course, but with repeats of a family kept apart."""
+    seen: Counter[tuple[str, str]] = Counter()
+    ranks = {}
+    for problem in chosen:
+        seen[problem.family, problem.difficulty] += 1
+        level, topic = DIFFICULTIES.index(problem.difficulty), list(TOPICS).index(problem.topic)
+        ranks[problem.id] = (level, seen[problem.family, problem.difficulty], topic)
+    return tuple(sorted(chosen, key=lambda problem: ranks[problem.id]))
+
+
+def by_count(source: Iterator[Problem], n: int) -> tuple[Problem, ...]:
     if not 1 <= n <= MOST_PROBLEMS:
         raise InputError(f"a sheet has from 1 to {MOST_PROBLEMS} problems, not {n}")
-    sources = [_problems(family, seed, course, difficulty) for family in _spread(families, seed)]
-    problems = [next(source) for source in islice(cycle(sources), n)]
-    return tuple(sorted(problems, key=lambda p: (DIFFICULTIES.index(p.difficulty), list(TOPICS).index(p.topic))))
+    chosen = list(islice(source, n))
+    if len(chosen) < n:
+        raise InputError(f"only {len(chosen)} distinct problems were found; ask for fewer, or add a family")
+    return _ordered(chosen)
+
+
+def by_time(source: Iterator[Problem], minutes: int) -> tuple[Problem, ...]:
+    """Problems that fill the time as nearly as they can without passing it."""
+    if not 1 <= minutes <= MOST_MINUTES:
+        raise InputError(f"a sheet takes from 1 to {MOST_MINUTES} minutes, not {minutes}")
+    chosen, left, misses = [], minutes, 0
+    for problem in source:
+        if problem.minutes <= left:
+            chosen.append(problem)
+            left -= problem.minutes
+        elif (misses := misses + 1) > 20 or left < 3:
+            break
+    if not chosen:
+        raise InputError(f"no problem fits in {minutes} minutes")
+    return _ordered(chosen)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from chalkwork.cli import check, derive, listing, sheet
+from chalkwork.cli import check, derive, listing, sheet, solve
 from derive.errors import ChalkworkError, InputError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command()(sheet.sheet)
 app.command("list")(listing.listing)
+app.command(add_help_option=False)(solve.solve)
 app.command()(derive.derive)
 app.command()(check.check)
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Topics = Annotated[list[str] | None, Option("--topic", metavar="TOPIC", help="Use this topic. Repeat for more.")]
 Families = Annotated[list[str] | None, Option("--family", metavar="FAMILY", help="Use this family. Repeat for more.")]
 Difficulty = Annotated[str | None, Option(metavar="LEVEL", help="easy, medium or hard. By default, a mix.")]
+Form = Annotated[str, Option("--form", metavar="FORM", help="worked, choice (multiple choice) or mixed.")]
 Seed = Annotated[str | None, Option(metavar="S", help="The same seed gives the same files. By default, a new one.")]
 CourseFile = Annotated[Path | None, Option(metavar="FILE", help="The course's conventions and notation, as TOML.")]
 Paper = Annotated[str | None, Option(metavar="SIZE", help="a4 or letter.")]
@@ -25,6 +26,10 @@ Force = Annotated[bool, Option("--force", help="Replace files whose content diff
 def several(values: list[str] | None) -> list[str]:
     """The values of a repeated option, which may also be given with commas between."""
     return [name for value in values or () for name in value.split(",")]
+
+
+def as_seed(seed: str | None) -> int | str | None:
+    return int(seed) if seed and seed.isdecimal() and len(seed) < 100 else seed
 
 
 def note(message: str) -> None:

@@ -7,10 +7,12 @@ from chalkwork.cli import options as o
 
 
 def sheet(
-    n: Annotated[int, Option("-n", "--number", metavar="N", help="How many problems.")] = 10,
+    n: Annotated[int | None, Option("-n", "--number", metavar="N", help="How many problems. By default, 10.")] = None,
+    minutes: Annotated[int | None, Option(metavar="M", help="Fill this much time, in place of -n.")] = None,
     topic: o.Topics = None,
     family: o.Families = None,
     difficulty: o.Difficulty = None,
+    form: o.Form = "worked",
     seed: o.Seed = None,
     course: o.CourseFile = None,
     title: Annotated[str, Option(metavar="TEXT", help="The heading of the sheet.")] = "Practice sheet",
@@ -28,7 +30,9 @@ def sheet(
         topic=o.several(topic),
         family=o.several(family),
         difficulty=difficulty,
-        seed=int(seed) if seed and seed.isdecimal() and len(seed) < 100 else seed,
+        form=form,
+        minutes=minutes,
+        seed=o.as_seed(seed),
         course=course,
         title=title,
         paper=paper,

@@ -1,7 +1,9 @@
-"""Every registered family, over many seeds, every convention and every format."""
+"""Every registered family, over several seeds, every convention and every format.
+
+`python tests/benchmarks/sweep.py` is the long run of the same audit.
+"""
 
 import json
-import re
 from dataclasses import replace
 from itertools import product
 from typing import get_args
@@ -13,47 +15,52 @@ from derive.course import Conventions, Course, Margin, RidgeIntercept, SquaredLo
 from derive.errors import VerificationError
 from derive.formulas import regression, trees
 from generator import registry
+from generator.audit import audit, problem_faults
 from generator.make import choose_question, draw_problem
+from generator.own_numbers import solve_example, usage
 from generator.problem import DIFFICULTIES
 from generator.sampling import Stream
 
+NOTATION = {"regression": {"design": "A", "target": "z", "weights": "w"}, "logistic": {"weights": "theta"}}
 COURSES = [
-    Course(conventions=Conventions(*values))
-    for values in product(*map(get_args, (Margin, SquaredLoss, RidgeIntercept)))
+    Course(conventions=Conventions(*values), notation=NOTATION if i % 2 else {})
+    for i, values in enumerate(product(*map(get_args, (Margin, SquaredLoss, RidgeIntercept))))
 ]
-UGLY = re.compile(r"[+-] -\d|(?<![\w.^{])1[u-z]\b|\d\.\d{9}|Fraction|Inexact|None|<<|<%")
+FAMILIES = registry.families()
+NUMERIC = [id for id, family in FAMILIES.items() if family.kind == "numeric"]
 
 
-def draw(family, type, seed, course=COURSES[0]):
-    rng = Stream(seed)
-    return draw_problem(family, choose_question(family, rng, course, type=type), rng)
+def draw(family, type, course, form="worked"):
+    rng = Stream(1)
+    return draw_problem(family, choose_question(family, rng, course, type=type, form=form), rng)
 
 
-@pytest.mark.parametrize("family", registry.families().values(), ids=registry.families())
-def test_family(family):
-    assert {type.difficulty for type in family.types} == set(DIFFICULTIES)
-    for type, (seed, course) in product(
-        family.types, enumerate(COURSES * 2 if family.kind == "numeric" else COURSES[:2])
-    ):
-        problem = draw(family, type.name, seed, course)
-        assert not UGLY.search(problem.statement)
-        for part in problem.parts:
-            assert not UGLY.search(part.prompt + part.solution)
-            if part.answer.kind == "written":
-                continue
-            assert rf"\boxed{{{part.answer.latex()}}}" in part.solution
-            assert part.mark(part.answer.shown) == part.marks
-            assert all(part.mark(slip.value) == 0 and part.diagnose(slip.value) for slip in part.mistakes)
+def test_the_catalogue_is_whole():
+    assert len(NUMERIC) == 56
+    assert all({type.difficulty for type in family.types} == set(DIFFICULTIES) for family in FAMILIES.values())
 
 
-@pytest.mark.parametrize("course", [COURSES[0], COURSES[-1]])
-def test_every_question_type_comes_in_every_format(course, pdflatex):
-    problems = tuple(draw(f, t.name, 1, course) for f in registry.families().values() for t in f.types)
+@pytest.mark.parametrize("id", FAMILIES)
+def test_family(id):
+    seeds = range(1 if FAMILIES[id].kind == "proofs" else len(COURSES))
+    assert audit(FAMILIES[id], seeds, COURSES, choice_every=4).faults == []
+
+
+@pytest.mark.parametrize("id", NUMERIC)
+def test_the_example_in_the_help_is_solved(id):
+    assert f"chalkwork solve {id}" in usage(FAMILIES[id])
+    assert list(problem_faults(solve_example(FAMILIES[id], Course()))) == []
+
+
+def test_every_question_type_comes_in_every_format(pdflatex):
+    worked = [draw(family, type.name, COURSES[0]) for family in FAMILIES.values() for type in family.types]
+    choices = [draw(family, family.types[0].name, COURSES[0], "choice") for family in FAMILIES.values()]
+    problems = (*worked, *choices)
     files = replace(chalkwork.sheet(1), problems=problems).files(["pdf", "tex", "md", "github", "json"])
     assert len(json.loads(files["sheet.json"])["problems"]) == len(problems)
     assert files["solutions.pdf"].startswith(b"%PDF")
     assert b"boxed" not in files["sheet.md"] + files["sheet.tex"] + files["sheet.github.md"]
-    assert "Overfull" not in pdflatex(files["solutions.tex"])
+    assert "Overfull \\hbox" not in pdflatex(files["solutions.tex"])
 
 
 @pytest.mark.parametrize(
@@ -68,3 +75,9 @@ def test_a_wrong_formula_fails_the_numpy_comparison(monkeypatch, family, module,
     monkeypatch.setattr(module, name, wrong)
     with pytest.raises(VerificationError, match="NumPy model gives"):
         chalkwork.sheet(3, family=family, seed=1)
+
+
+def test_options_cannot_be_guessed():
+    report = audit(FAMILIES["ridge-1d"], range(50), COURSES[:1])
+    assert report.choices >= 300
+    assert report.edge[1] <= 0.1
