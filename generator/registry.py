@@ -8,7 +8,7 @@ from typing import Any
 
 from derive.course import TOPICS
 from derive.errors import InputError, choose
-from generator.families import proofs
+from generator.families import claims, proofs
 from generator.family import Family
 
 
@@ -28,7 +28,8 @@ def families() -> dict[str, Family[Any]]:
         import_module(f"generator.families.{path.parent.name}.{path.stem}").FAMILY
         for path in sorted(folder.glob("*/[!_]*.py"))
     ]
-    return by_id(sorted([*numeric, *proofs.families()], key=lambda family: list(TOPICS).index(family.topic)))
+    found = [*numeric, *proofs.families(), *claims.families()]
+    return by_id(sorted(found, key=lambda family: list(TOPICS).index(family.topic)))
 
 
 def family(name: str) -> Family[Any]:
