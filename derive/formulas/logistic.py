@@ -62,3 +62,7 @@ def softmax(scores: Array) -> list[Scalar]:
 def softmax_gradient(y: Scalar, p: Scalar) -> Scalar:
     """The derivative of the loss with respect to one class's score."""
     return p - y
+
+
+def probability_of_odds(ratio: Scalar) -> Scalar:
+    return ratio / (1 + ratio)

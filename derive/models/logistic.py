@@ -52,3 +52,22 @@ def softmax_gradient(label: int, scores: Data) -> Floats:
         return float(derivative(lambda t: np.logaddexp.reduce(gaps + t * (axis - axis[label])), 0))
 
     return floats([slope(axis) for axis in np.eye(len(gaps))])
+
+
+def log_odds(p: Data) -> float:
+    """The logit as a difference of logarithms, which keeps its precision near 0 and 1."""
+    return float(np.log(float(p)) - np.log(float(1 - p)))
+
+
+def probabilities(scores: Data) -> Floats:
+    return floats(np.exp(-np.logaddexp(0, -floats(scores))))
+
+
+def margin_gradient(X: Data, y: Data, w: Data) -> Floats:
+    """The gradient of the total loss, written with labels of ±1."""
+    signed = floats(X) * (2 * floats(y) - 1)[:, None]
+    return floats(-probabilities(-signed @ floats(w)) @ signed)
+
+
+def log_softmax(scores: Data) -> Floats:
+    return floats(floats(scores) - np.logaddexp.reduce(floats(scores)))

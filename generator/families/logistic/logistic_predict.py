@@ -6,7 +6,9 @@ from derive.formulas import logistic as f
 from derive.models import logistic as m
 from derive.numbers import Array, array, exp
 from generator.answers import Label, Number
+from generator.families.logistic._shared import moderate, probability
 from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, require
 
 
@@ -54,17 +56,42 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         no_bias=f.sigmoid(w @ x),
     )
     cut = f.logit(given.threshold)
-    label = ask("class", Label(str(int(z >= cut))), threshold=str(int(z >= 0)))
+    label = ask("class", Label(str(int(z >= cut)), others=("0", "1")), threshold=str(int(z >= 0)))
     return locals()
 
 
 def model(given: Given, course: Course) -> Working:
-    b = given.b if given.b is not None else m.logit(given.reference_probability) - m.score(given.w, given.reference, 0)
+    b = (
+        given.b
+        if given.b is not None
+        else m.log_odds(given.reference_probability) - m.score(given.w, given.reference, 0)
+    )
     z = m.score(given.w, given.x, b)
-    p = m.sigmoid(z)
-    return {"bias": b, "score": z, "probability": p, "class": int(round(p, 12) >= float(given.threshold))}
+    margin = round(z - m.log_odds(given.threshold), 12)
+    return {"bias": b, "score": z, "probability": m.sigmoid(z), "class": int(margin >= 0)}
 
 
+def read(own: Own, course: Course) -> Given:
+    w, threshold = own.vector("w"), probability(own, "threshold", "1/2")
+    x = own.vector("x", size=len(w))
+    if own.has("reference") or own.has("p"):
+        need(not own.has("b"), "give b, or reference and p, but not both")
+        reference = own.vector("reference", size=len(w))
+        moderate([w @ (x - reference)])
+        return Given(w, x, None, threshold, reference, probability(own, "p"))
+    b = own.number("b", "0")
+    moderate([w @ x, w @ x + b])
+    return Given(w, x, b, threshold)
+
+
+SETTINGS = {
+    "w": "the weights",
+    "x": "the input",
+    "b": "the bias (default 0)",
+    "threshold": "the least probability at which class 1 is predicted (default 0.5)",
+    "reference": "to find an unknown bias: an input at which the probability is known",
+    "p": "the probability of class 1 at the reference input",
+}
 FAMILY = Family(
     "logistic-predict",
     "logistic",
@@ -77,4 +104,5 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(read, SETTINGS, "w=2,-1 b=-0.5 x=1,3"),
 )
