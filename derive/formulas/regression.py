@@ -1,7 +1,7 @@
 """Least squares and ridge regression."""
 
 from derive.course import SquaredLoss
-from derive.numbers import Array, Scalar, dot, identity, solve
+from derive.numbers import Array, Scalar, dot, identity, is_exact, solve
 
 
 def mean(x: Array) -> Scalar:
@@ -74,3 +74,23 @@ def descent_factor(step: Scalar, eigenvalue: Scalar, divisor: Scalar) -> Scalar:
 def step_limit(largest_eigenvalue: Scalar, divisor: Scalar) -> Scalar:
     """Gradient descent converges from every start just when its step size is positive and below this."""
     return divisor / largest_eigenvalue
+
+
+def independent_columns(gram: Array) -> list[int]:
+    """The columns of X that are not combinations of earlier ones, by elimination on XᵀX."""
+    rest, kept = gram.copy(), []
+    for j in range(len(gram)):
+        if rest[j, j] > (0 if is_exact(rest[j, j]) else gram[j, j] / 10**40):
+            kept.append(j)
+            rest[j + 1 :, j + 1 :] -= rest[j + 1 :, [j]] * (rest[j, j + 1 :] / rest[j, j])
+    return kept
+
+
+def shortest_solution(gram: Array, moment: Array) -> Array:
+    """The solution of the normal equations that has least norm. It lies in the span of the columns of XᵀX."""
+    span = gram[:, independent_columns(gram)]
+    return span @ solve(span.T @ gram @ span, span.T @ moment) if span.size else moment * 0
+
+
+def error_gradient(gram: Array, moment: Array, weights: Array, divisor: Scalar) -> Array:
+    return (gram @ weights - moment) * 2 / divisor

@@ -40,3 +40,8 @@ def likeliest_weights(X: Data, y: Data, sigma: Data) -> Floats:
 def posterior_mode(X: Data, y: Data, sigma: Data, tau: Data) -> Floats:
     X, y = floats(X), floats(y)
     return _peak(lambda beta: log_likelihood(y - X @ beta, sigma) + log_likelihood(beta, tau), X.shape[1])
+
+
+def log_density(errors: Data, variance: Data) -> float:
+    """Summed one example at a time, so that no density can underflow."""
+    return float(np.sum(-0.5 * (floats(errors) ** 2 / float(variance) + np.log(2 * np.pi * float(variance)))))

@@ -1,8 +1,10 @@
 """Regression by orthogonal factorisation: XᵀX is never formed."""
 
+from collections.abc import Callable, Mapping
+
 import numpy as np
 
-from derive.models.numerics import Data, Floats, derivative, floats, root
+from derive.models.numerics import Data, Floats, derivative, floats, gap, root
 
 
 def design(rows: Data, intercept: bool) -> Floats:
@@ -106,3 +108,55 @@ def step_limit(X: Data, y: Data, loss: str) -> float:
     pull = starts - floats([descent_step(X, y, start, 1, loss) - origin for start in starts])
     # The slack lets a flat direction, where the distance stays as it is, count as stable.
     return root(lambda step: float(np.linalg.norm(starts - step * pull, 2)) - 1 - 1e-11, 0, 1e3)
+
+
+def _fit_of_rank(X: Floats, y: Floats, rank: int) -> Floats:
+    """The shortest least-squares weights. Floats cannot tell the rank, so it is given."""
+    units = np.linalg.norm(X, axis=0) if rank == X.shape[1] else 1.0
+    U, values, directions = np.linalg.svd(X / units, full_matrices=False)
+    return floats(directions[:rank].T @ (U[:, :rank].T @ y / values[:rank]) / units)
+
+
+def _results(X: Floats, y: Floats, weights: Floats, row: Floats) -> dict[str, tuple[Data, Data]]:
+    """What follows from some weights, each with the size of the terms that it is made from."""
+    size, spread = norm(abs(X) @ abs(weights) + abs(y)), norm(y - y.mean()) ** 2
+    sse = np.float64(squared_error(X, y, weights))
+    return {
+        "weights": (weights, 1),
+        "slope": (weights[-1], 1),
+        "intercept": (weights[0], 1),
+        "fitted": (X @ weights, size),
+        "residual": (y - X @ weights, size),
+        "sse": (sse, size**2),
+        "r2": (1 - sse / spread if spread else 0, size**2 / spread if spread else np.inf),
+        "prediction": (row @ weights, abs(row) @ abs(weights)),
+    }
+
+
+def fit_results(X: Data, y: Data, rank: int, row: Data = None) -> dict[str, Data]:
+    """A fit and what follows from it. A result that a rounding error would upset is a residual check instead."""
+    X, y = floats(X), floats(y)
+    row = X[0] if row is None else floats(row)
+    noise = np.random.default_rng(0)
+
+    def results(shake: float) -> dict[str, Data]:
+        inputs, targets = (a * (1 + shake * noise.standard_normal(a.shape)) for a in (X, y))
+        with np.errstate(all="ignore"):
+            found = _results(inputs, targets, _fit_of_rank(inputs, targets, rank), row)
+        return {name: value for name, (value, _) in found.items()}
+
+    def check(name: str) -> Callable[[Mapping[str, Data]], float]:
+        def residual(keys: Mapping[str, Data]) -> float:
+            weights = floats(keys.get("weights") or [keys[k] for k in ("intercept", "slope") if k in keys])
+            scale = np.maximum(abs(X).T @ (abs(X) @ abs(weights) + abs(y)), 1e-300)
+            value, size = _results(X, y, weights, row)[name]
+            normal = abs(X.T @ (y - X @ weights)) / scale
+            return float(max(normal.max(), np.max(abs(floats(keys[name]) - value)) / max(size, 1)))
+
+        return residual
+
+    plain, shaken = results(0), [results(1e-15), results(1e-15)]
+    return {
+        name: value if all(gap(value, other[name]) < 1e-10 for other in shaken) else check(name)
+        for name, value in plain.items()
+    }

@@ -3,9 +3,14 @@ from dataclasses import dataclass
 from derive.course import Course
 from derive.formulas import regression as f
 from derive.models import regression as m
+from derive.models.numerics import floats
 from derive.numbers import Array, array
-from generator.answers import Matrix, Number, Vector
+from generator.answers import Matrix, Number, Vector, Written
+from generator.families.regression._basis import expand, typeset
+from generator.families.regression._shared import rank, with_ones
 from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.inputs import Inputs, Own, need
+from generator.latex import prints_exactly
 from generator.sampling import Stream, require
 
 
@@ -16,6 +21,7 @@ class Given:
     intercept: bool = True
     powers: tuple[int, ...] = (1,)  # of each input, as basis functions
     query: Array = None
+    basis: tuple[str, ...] = ()  # a user's own functions, in place of the powers
 
 
 # Whether each kind of question has an intercept, and which powers of the input.
@@ -27,6 +33,8 @@ MODELS: dict[str, list[tuple[bool, tuple[int, ...]]]] = {
 
 
 def design(given: Given, rows: Array) -> Array:
+    if given.basis:
+        return with_ones(expand(given.basis, rows), given.intercept)
     return array([[1] * given.intercept + [x**power for x in row for power in given.powers] for row in rows])
 
 
@@ -51,13 +59,22 @@ def draw(rng: Stream, question: Question) -> Given:
 
 def solve(given: Given, course: Course, ask: Ask) -> Working:
     X, y = design(given, given.rows), given.y
-    if given.powers != (1,):
+    formulas = [typeset(formula) for formula in given.basis]
+    if given.powers != (1,) or given.basis:
         X = ask("design", Matrix(X))
-    gram = ask("gram", Matrix(X.T @ X), marks=2)
-    moment = ask("moment", Vector(X.T @ y))
+    gram, moment = X.T @ X, X.T @ y
+    independent = len(f.independent_columns(gram))
+    singular = independent < len(gram)
+    asked_gram = ask("gram", Matrix(gram), marks=2)
+    asked_moment = ask("moment", Vector(moment))
+    # Rounding the system could make it singular, or hide that it is.
+    if prints_exactly(asked_gram) and prints_exactly(asked_moment) and not singular:
+        gram, moment = asked_gram, asked_moment
+    if singular:
+        ask("singular", Written("The columns are linearly dependent, so infinitely many weights fit equally well."))
     weights = ask(
         "weights",
-        Vector(f.least_squares(gram, moment)),
+        Vector((f.shortest_solution if singular else f.least_squares)(gram, moment)),
         marks=3,
         not_inverted=gram @ moment,
         diagonal=lambda: moment / gram.diagonal(),
@@ -66,28 +83,50 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         new_row = design(given, [given.query])[0]
         start = int(given.intercept)
         prediction = ask("prediction", Number(new_row @ weights), no_intercept=new_row[start:] @ weights[start:])
+    errors = y - X @ weights
+    sse = ask("sse", Number(errors @ errors), mean=errors @ errors / len(y))
+    if given.intercept and (syy := f.scatter(y, y)):
+        ask("r2", Number(f.r_squared(sse, syy)), unexplained=sse / syy)
     return locals()
 
 
 def model(given: Given, course: Course) -> Working:
-    X = m.basis(given.rows, given.powers, given.intercept)
-    weights = m.fit(X, given.y)
-    keys = {"design": X, "gram": m.column_products(X, X), "moment": m.column_products(X, given.y), "weights": weights}
-    if given.query is not None:
-        keys["prediction"] = m.basis([given.query], given.powers, given.intercept)[0] @ weights
-    return keys
+    def matrix(rows: Array) -> Array:
+        return floats(design(given, rows)) if given.basis else m.basis(rows, given.powers, given.intercept)
+
+    X, row = matrix(given.rows), None if given.query is None else matrix([given.query])[0]
+    keys = {"design": X, "gram": m.column_products(X, X), "moment": m.column_products(X, given.y)}
+    return keys | m.fit_results(X, given.y, rank(design(given, given.rows)), row)
 
 
+def read(own: Own, course: Course) -> Given:
+    rows = own.table.inputs
+    query = own.vector("query", size=rows.shape[1]) if own.has("query") else None
+    basis = tuple(part.strip() for part in own.text("basis").split(",")) if own.has("basis") else ()
+    need(len(basis) <= 50, "basis may have at most 50 functions")
+    powers = tuple(range(1, own.integer("degree", "1", high=12) + 1))
+    need(not (basis and own.has("degree")), "give basis or degree, not both")
+    need(len(powers) * rows.shape[1] <= 50, "the model may have at most 50 features")
+    return Given(rows, own.table.numbers(), own.flag("intercept", True), powers, query, basis)
+
+
+SETTINGS = {
+    "intercept": "true (the default) or false",
+    "degree": "use the powers of each input up to this one (default 1)",
+    "basis": "functions of x, or of x1, x2, ..., to use as the features, as in 'x,x^2,cos(pi*x/2)'",
+    "query": "inputs at which to predict",
+}
 FAMILY = Family(
     "least-squares",
     "regression",
     "The normal equations",
     [
         QuestionType("two-features", "easy", "gram moment weights", sizes=(3,)),
-        QuestionType("intercept", "medium", sizes=(4, 5)),
-        QuestionType("basis", "hard", sizes=(4,)),
+        QuestionType("intercept", "medium", "gram moment weights prediction", sizes=(4, 5)),
+        QuestionType("basis", "hard", "design gram moment weights prediction", sizes=(4,)),
     ],
     draw,
     solve,
     model,
+    Inputs(read, SETTINGS, "query=2,2", "x1,x2,y 0,0,1 1,0,3 0,1,2 1,1,6"),
 )

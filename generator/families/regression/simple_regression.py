@@ -8,11 +8,13 @@ from derive.formulas import regression as f
 from derive.models import regression as m
 from derive.models.numerics import root
 from derive.numbers import Array, array
-from generator.answers import Number
+from generator.answers import Number, Written
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.figure import Line, Path, Plot, Point
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require
+
+MOST_PLOTTED = 60
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     x_mean = f.mean(x) if given.intercept else 0
     dx = x - x_mean
     sxx = dx @ dx
+    if sxx == 0:
+        level = f.mean(y) if given.intercept else 0
+        ask("singular", Written("The inputs do not vary, so every slope fits equally well."))
+        return locals()
     if given.slope is not None:
         known = dx[:-1] @ y
         missing = ask("missing", Number((given.slope * sxx - known) / dx[-1]), marks=4)
@@ -75,6 +81,8 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     )
     if given.intercept and syy:
         r2 = ask("r2", Number(f.r_squared(sse, syy)), marks=2, unexplained=sse / syy)
+    if len(x) > MOST_PLOTTED:
+        return locals() | {"plot": None}
     points = tuple(Point(at) for at in zip(x, y, strict=True))
     gaps = tuple(Path(((xi, yi), (xi, fi)), dashed=True) for xi, yi, fi in zip(x, y, fitted, strict=True))
     plot = Plot("The data, the fitted line and the residuals", (Line(slope, -1, intercept), *gaps, *points))
@@ -87,18 +95,16 @@ def model(given: Given, course: Course) -> Working:
         slope = float(given.slope)
         keys["missing"] = root(lambda last: m.fit(X, [*given.y, last])[-1] - slope, -1e9, 1e9)
         y = [*y, keys["missing"]]
-    weights = m.fit(X, y)
-    sse = m.squared_error(X, y, weights)
-    if given.query is not None:
-        keys["prediction"] = m.design([given.query], given.intercept)[0] @ weights
-    return keys | {"slope": weights[-1], "intercept": weights[0], "sse": sse, "r2": m.squared_correlation(given.x, y)}
+    if len(set(given.x)) == 1 and (given.intercept or not any(given.x)):
+        return {}
+    row = None if given.query is None else m.design([given.query], given.intercept)[0]
+    return keys | m.fit_results(X, y, X.shape[1], row)
 
 
 def read(own: Own, course: Course) -> Given:
     table, intercept = own.table, own.flag("intercept", True)
     need(len(table.features) == 1, f"a line has one feature, not {len(table.features)}; for more, use least-squares")
     x = table.inputs[:, 0]
-    need(len(set(x)) > 1 if intercept else any(x), "the inputs do not vary, so every slope fits equally well")
     return Given(x, table.numbers(), own.number("query") if own.has("query") else None, intercept)
 
 
