@@ -1,7 +1,7 @@
 """Support vector machines."""
 
 from derive.course import Margin
-from derive.numbers import Array, Scalar, dot, sqrt
+from derive.numbers import Array, Scalar, dot, exp, sqrt
 
 
 def norm(w: Array) -> Scalar:
@@ -47,3 +47,11 @@ def quadratic_features(x1: Scalar, x2: Scalar, c: Scalar) -> list[Scalar]:
     """The feature map of (xᵀz + c)² in two dimensions."""
     cross, linear = sqrt(2 * x1**0), sqrt(2 * c)  # x1**0 is a 1 of the same kind as x1, a number or a symbol
     return [x1**2, x2**2, cross * x1 * x2, linear * x1, linear * x2, c]
+
+
+def polynomial_kernel(product: Scalar, c: Scalar, degree: int) -> Scalar:
+    return quadratic_kernel(product, c) if degree == 2 else (product + c) ** degree
+
+
+def rbf_kernel(squared_distance: Scalar, gamma: Scalar) -> Scalar:
+    return exp(-gamma * squared_distance)

@@ -77,3 +77,42 @@ def quadratic_gram(points: Data, c: Data) -> Floats:
     X = np.column_stack([floats(points), np.full(len(points), np.sqrt(float(c)))])
     lifted = np.array([np.outer(x, x).ravel() for x in X])
     return floats(lifted @ lifted.T)
+
+
+def hard_margin_of_many(points: Data, labels: Data) -> tuple[Floats, float]:
+    """The same, for a long table: solve a few points, add the worst violator, and repeat."""
+    X, y = floats(points), floats(labels)
+    centre = X.mean(axis=0)
+    spread = np.abs(X - centre).max() or 1.0
+    X = (X - centre) / spread
+    kept = [int(y.argmax()), int(y.argmin())]
+    while True:
+        w, b = hard_margin(X[kept], y[kept])
+        if not np.linalg.norm(w) < 300:
+            raise ArithmeticError("the margin is too narrow for floating point")
+        heights = y * (X @ w + b)
+        if heights.min() > 1 - 1e-9 or heights.argmin() in kept:
+            return w / spread, float(b - w @ centre / spread)
+        kept = [*(i for i in kept if heights[i] < 1.001), int(heights.argmin())]
+
+
+def optimality_residual(points: Data, labels: Data, w: Data, b: Data) -> float:
+    """How far w and b are from the hard margin's KKT conditions, relative to the size of the terms."""
+    X, y, w = floats(points), floats(labels), floats(w)
+    room = (y * (X @ w + float(b)) - 1) / (np.abs(X) @ np.abs(w) + abs(float(b)) + 1)
+    edge = room < 1e-12
+    A = np.column_stack([X[edge] / np.abs(X).max(), np.ones(edge.sum())]).T * y[edge]
+    target = np.append(w / np.linalg.norm(w), 0)
+    alpha = nonnegative_least_squares(A, target)
+    if np.abs(A @ alpha - target).max() > 1e-9:  # the active-set method stops early on nearly parallel columns
+        alpha = np.maximum(np.linalg.lstsq(A, target, rcond=None)[0], 0)
+    return float(max(-room.min(), np.abs(A @ alpha - target).max() / (1 + alpha.sum())))
+
+
+def gram(left: Data, right: Data, kind: str, c: Data, degree: int, gamma: Data) -> Floats:
+    """Kernel values: a product of Gaussians, one for each feature, or a power of a lifted inner product."""
+    A, B = floats(left), floats(right)
+    if kind == "rbf":
+        return floats(np.exp(-float(gamma) * (A[:, None] - B[None]) ** 2).prod(axis=2))
+    A, B = (np.column_stack([M, np.full(len(M), np.sqrt(float(c)))]) for M in (A, B))
+    return floats((A @ B.T) ** degree)

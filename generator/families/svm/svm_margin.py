@@ -10,6 +10,7 @@ from derive.numbers import Array, array
 from generator.answers import LabelSet, Number, Row
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.figure import Line, Region
+from generator.inputs import Inputs, Own, need
 from generator.plots import point_names, scatter
 from generator.sampling import Stream, require
 
@@ -104,6 +105,17 @@ def model(given: Given, course: Course) -> Working:
     return keys | {"norm": 1 / m.margin(w, "distance"), "margin": m.margin(w, course.conventions.margin)}
 
 
+def read(own: Own, course: Course) -> Given:
+    w = own.vector("w")
+    need(any(w), "w is all zeros, so it defines no boundary")
+    return Given(w, own.number("b", "0"), own.vector("query", size=len(w)) if own.has("query") else None)
+
+
+SETTINGS = {
+    "w": "the weights, scaled so that the nearest points score ±1; to find them from points, use svm-hard-margin",
+    "b": "the bias (default 0)",
+    "query": "a point whose distance from the boundary is wanted",
+}
 FAMILY = Family(
     "svm-margin",
     "svm",
@@ -116,4 +128,5 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(read, SETTINGS, "w=3,4 b=-2 query=1,2"),
 )
