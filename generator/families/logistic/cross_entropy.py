@@ -62,10 +62,11 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     else:
         q = ask("chances", Row([f.sigmoid(v) for v in z * (2 * y - 1)], decimals=4), 2, ones=[*map(f.sigmoid, z)])
         p = chances(y, q)
+    impossible = z is None and not all(q)
     product = np.prod(q) if n <= 100 else 0
-    if given.likelihood is None and (product >= SMALLEST_LIKELIHOOD or not all(q)):
+    if given.likelihood is None and (product >= SMALLEST_LIKELIHOOD or impossible):
         ask("likelihood", Number(product), marks=2, ones=np.prod(p), added=sum(q))
-    if not all(q):
+    if impossible:
         ask("infinite", Written("An observed label has probability 0, so the loss is infinite."))
         return locals()
     unit, count = log(2) if given.bits else 1, n if given.mean else 1

@@ -104,7 +104,7 @@ def read(own: Own, course: Course) -> Given:
     start, change = one_of(own, "p", "odds", "x"), own.number("change", "1")
     w = own.vector("w") if own.has("w") or start == "x" else None
     j = own.integer("feature", "1", high=1 if w is None else len(w)) - 1
-    x, b = own.vector("x", size=np.size(w)) if start == "x" else None, own.number("b", "0")
+    x, b = own.vector("x", size=len(w)) if w is not None and start == "x" else None, own.number("b", "0")
     odds = own.number("odds") if start == "odds" else None
     after, target = optional_probability(own, "after"), optional_probability(own, "target")
     need(odds is None or odds > 0, "odds must be above 0")

@@ -67,7 +67,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     errors = ask.step(p - y)
     summed = sum(f.loss_gradient(*example) for example in zip(y, p, X, strict=True))
     slips = {"sign": -summed / count, "scale": summed / (1 if given.mean else n), "signed": (p - 2 * y + 1) @ X / count}
-    gradient = ask("gradient", Row(summed / count + pull, decimals=4), 3, **{k: v + pull for k, v in slips.items()})
+    gradient = ask("gradient", Row(summed / count + pull, decimals=3), 3, **{k: v + pull for k, v in slips.items()})
     if rate is None:
         fall = ask.step(gradient @ X[0])
         ask("rate", Number(z[0] / fall, decimals=3), marks=3, no_bias=lambda: z[0] / (gradient[:d] @ X[0, :d]))
@@ -107,7 +107,7 @@ def model(given: Given, course: Course) -> Working:
 def read(own: Own, course: Course) -> Given:
     X, y = examples(own)
     w = own.vector("w", ",".join("0" * X.shape[1]), X.shape[1])
-    w = np.append(w, own.number("b")) if own.has("b") else w
+    w = array([*w, own.number("b")]) if own.has("b") else w
     rate, mean = own.number("eta", "1", low=0), own.choice("loss", ["sum", "mean"]) == "mean"
     steps, batch = own.integer("steps", "1", high=100), own.integer("batch", str(len(y)))
     need(steps == 1 or steps * min(batch, len(y)) * len(w) <= 100_000, "too many steps for a table of this size")

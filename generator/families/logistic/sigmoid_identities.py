@@ -11,7 +11,7 @@ from generator.answers import Number
 from generator.families.logistic._shared import moderate, one_of, probability
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
-from generator.sampling import Stream, require
+from generator.sampling import Stream, pleasant, require
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ def draw(rng: Stream, question: Question) -> Given:
     return Given(p, w=Fraction(rng.choice([-5, -4, -3, -2, 2, 3, 4, 5])) if question.type == "chain" else None)
 
 
+def four_places(value: Scalar) -> Number:
+    """Exact if it is short. A product of two percentages needs a fourth decimal."""
+    return Number(value, decimals=None if pleasant([value], 100) else 4)
+
+
 def solve(given: Given, course: Course, ask: Ask) -> Working:
     p, slope, w = given.p, given.slope, given.w
     if given.z is not None:
@@ -44,15 +49,13 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     ask("opposite", Number(1 - p), odd=-p, even=p, reciprocal=lambda: 1 / p)
     if slope is None:
         exact = f.sigmoid_slope(p)
-        slope = ask(
-            "slope", Number(exact, decimals=4 if given.z is not None else None), square=1 - p**2, plus=p * (1 + p)
-        )
+        slope = ask("slope", four_places(exact), square=1 - p**2, plus=p * (1 + p))
     if given.z is None:
         ask("logit", Number(f.logit(p)), marks=2, inverted=-f.logit(p), odds=f.odds(p), log=log(p))
     if w is not None:
-        ask("chain", Number(w * slope), marks=2, inner=slope, value=w * p)
+        ask("chain", four_places(w * slope), marks=2, inner=slope, value=w * p)
     bend = slope * (1 - 2 * p)
-    ask("curvature", Number(bend, decimals=4), marks=2, outer=1 - 2 * p, sign=-bend)
+    ask("curvature", four_places(bend), marks=2, outer=1 - 2 * p, sign=-bend)
     return locals()
 
 

@@ -38,9 +38,11 @@ def draw(rng: Stream, question: Question) -> Given:
         )
         z = W @ x + b
         require(len(set(z)) == k and max(abs(z)) <= 3 and max(z) - min(z) <= 4 and any(b))
+        require(max(z) - z[label] <= 2)  # or the rounded probability would not give the loss
         return Given(None, label, W, x, b)
     z = array(rng.integers(-1, 3, k, distinct=True))
     if question.type == "scores":
+        require(max(z) - z[label] <= 2)
         return Given(z, label)
     return Given(z + rng.choice([100, 200, 500, 1000]), label, target=Fraction(rng.randint(5, 9), 10))
 
@@ -63,7 +65,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     if c is None:
         return locals()
     loss = log(whole) - shifted[c]
-    ask("loss", Number(loss, decimals=3), 2, sign=-loss, predicted=log(whole) - shifted[best], base=loss / log(10))
+    ask("loss", Number(loss, decimals=2), 2, sign=-loss, predicted=log(whole) - shifted[best], base=loss / log(10))
     y = array([int(i == c) for i in range(k)])
     slope = f.softmax_gradient(y, p) / temperature
     gradient = ask("gradient", Row(slope, decimals=3), marks=2, sign=-slope, no_label=p / temperature)
@@ -82,7 +84,7 @@ def model(given: Given, course: Course) -> Working:
     z = floats(given.z if given.W is None else [m.score(w, given.x, b) for w, b in zip(given.W, given.b, strict=True)])
     temperature, c = float(given.temperature), given.label
     logs = m.log_softmax(z / temperature)
-    keys = {"scores": z, "probabilities": np.exp(logs), "class": np.argmax(logs.round(12)) + 1}
+    keys: Working = {"scores": z, "probabilities": np.exp(logs), "class": np.argmax(logs.round(12)) + 1}
     if c is not None:
         keys |= {"loss": -logs[c], "gradient": m.softmax_gradient(c, logs) / temperature}
         if given.W is not None:
