@@ -27,3 +27,8 @@ def naive_score(prior: Scalar, likelihoods: Array) -> Scalar:
 def smoothed(count: Scalar, total: Scalar, values: Scalar, alpha: Scalar) -> Scalar:
     """The probability of one of a feature's values, after adding alpha to every count."""
     return (count + alpha) / (total + values * alpha)
+
+
+def risks(losses: Array, posteriors: Array) -> Array:
+    """The expected loss of each action. `losses` has a row for each action and a column for each class."""
+    return losses @ posteriors

@@ -43,3 +43,9 @@ def contingency(feature: Data, labels: Data) -> Floats:
     """How often each value of a feature (rows) meets each class (columns)."""
     values, classes = (np.equal.outer(np.unique(column), column) for column in (feature, labels))
     return floats(values) @ floats(classes).T
+
+
+def thresholds(X: Data) -> list[tuple[int, float]]:
+    """Every feature with every midpoint between its neighbouring values."""
+    columns = [np.unique(column) for column in floats(X).T]
+    return [(j, float(t)) for j, values in enumerate(columns) for t in values[:-1] + np.diff(values) / 2]

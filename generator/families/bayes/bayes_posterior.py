@@ -6,7 +6,9 @@ from derive.formulas import bayes as f
 from derive.models import bayes as m
 from derive.numbers import Array, array
 from generator.answers import Label, Number, Row
+from generator.families.bayes._shared import class_names, distribution
 from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require
 
 
@@ -59,7 +61,8 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         unnormalised=scores[0],
         no_prior=f.posterior(likelihoods[0], likelihoods),
     )
-    ask("class", Label(classes[best]), likelihood=classes[likelihoods.argmax()])
+    ask("posteriors", Row(f.posterior(scores, scores), decimals=3), unnormalised=scores)
+    ask("class", Label(classes[best], others=classes), likelihood=classes[likelihoods.argmax()])
     ask(
         "error",
         Number(1 - f.posterior(scores[best], scores), decimals=3),
@@ -67,7 +70,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         correct=f.posterior(scores[best], scores),
         unnormalised=evidence - scores[best],
     )
-    if len(classes) == 2:
+    if len(classes) == 2 and all(likelihoods):
         tipping = ask(
             "tipping-prior",
             Number(f.tipping_prior(*likelihoods), decimals=3),
@@ -83,12 +86,24 @@ def model(given: Given, course: Course) -> Working:
     return {
         "scores": m.joint(given.priors, given.likelihoods)[:, 0],
         "posterior": posteriors[0],
+        "posteriors": posteriors,
         "class": given.story.classes[posteriors.round(12).argmax()],
         "error": sum(sorted(posteriors)[:-1]),
-        "tipping-prior": m.tipping_prior(given.likelihoods) if len(posteriors) == 2 else None,
+        "tipping-prior": m.tipping_prior(given.likelihoods)
+        if len(posteriors) == 2 and all(given.likelihoods)
+        else None,
     }
 
 
+def read(own: Own, course: Course) -> Given:
+    priors = distribution(own, "priors")
+    likelihoods = own.vector("likelihoods", size=len(priors))
+    need(min(likelihoods) >= 0, "likelihoods cannot be negative")
+    need(priors @ likelihoods, "every score is 0, so x cannot occur and there is no posterior")
+    return Given(priors, likelihoods, Story("", "", class_names(own, len(priors))))
+
+
+SETTINGS = {"priors": "P(c) for each class", "likelihoods": "P(x | c) for each class", "classes": "their names"}
 FAMILY = Family(
     "bayes-posterior",
     "bayes",
@@ -101,4 +116,5 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(read, SETTINGS, "priors=0.4,0.6 likelihoods=0.5,0.1 classes=Spam,Ham"),
 )

@@ -7,6 +7,7 @@ from derive.models import trees as m
 from derive.numbers import log, log2, sqrt
 from generator.answers import Number
 from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, require
 
 
@@ -61,6 +62,13 @@ def model(given: Given, course: Course) -> Working:
     }
 
 
+def read(own: Own, course: Course) -> Given:
+    counts = own.vector("counts")
+    need(all(c >= 0 and c.denominator == 1 for c in counts) and any(counts), "counts needs whole numbers, not all 0")
+    need(2 <= len(counts) <= 20, "counts needs from 2 to 20 classes")
+    return Given(tuple(map(int, counts)))
+
+
 FAMILY = Family(
     "impurity",
     "trees",
@@ -73,4 +81,5 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(read, {"counts": "the number of examples of each class"}, "counts=6,2"),
 )

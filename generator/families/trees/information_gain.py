@@ -1,17 +1,20 @@
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import permutations, product
 
 from derive.course import Course
+from derive.errors import choose
 from derive.formulas import trees as f
 from derive.models import trees as m
 from derive.numbers import log
 from generator.answers import Label, Number
+from generator.families.trees._shared import CRITERION, IMPURITIES, first_best, split_gain
 from generator.family import Ask, Family, Question, QuestionType, Working
-from generator.plots import stump
+from generator.inputs import Inputs, Own, need
+from generator.plots import point_names, stump
 from generator.sampling import Stream, require
 
-IMPURITIES = {"entropy": f.entropy, "gini": f.gini, "misclassification": f.misclassification}
 Counts = list[list[int]]  # a row for each value of a feature, a column for each class
 
 
@@ -56,13 +59,8 @@ STORIES = [
 
 def tables(given: Given) -> list[Counts]:
     *features, classes = given.story.values
-    return [
-        [
-            [sum(row[j] == value and row[-1] == c for row in given.rows) for c in range(len(classes))]
-            for value in range(len(values))
-        ]
-        for j, values in enumerate(features)
-    ]
+    pairs = Counter((j, row[j], row[-1]) for row in given.rows for j in range(len(features)))
+    return [[[pairs[j, v, c] for c in range(len(classes))] for v in range(len(vs))] for j, vs in enumerate(features)]
 
 
 @cache
@@ -119,11 +117,19 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         gain, left = Number(f.gain(parent, size, child), decimals), f.weighted_impurity(size, child)
         gains.append(ask(f"gain-{j + 1}", gain, marks=3, unweighted=parent - sum(child) / len(child), children=left))
     if len(splits) > 1:
-        best = gains.index(max(gains))
-        ask("best", Label(features[best]), smallest=features[gains.index(min(gains))])
+        exact = [split_gain([*map(tuple, split)], given.criterion) for split in splits]
+        best = first_best(exact)
+        ask("best", Label(features[best], others=tuple(features)), smallest=features[gains.index(min(gains))])
         errors = [sum(sum(child) - max(child) for child in split) for split in splits]
-        ask("fewest-errors", Label(features[errors.index(min(errors))]), marks=2, gain=features[best])
-    trees = [stump(features[j], values[j], classes, split) for j, split in enumerate(splits)]
+        ask(
+            "fewest-errors",
+            Label(features[errors.index(min(errors))], others=tuple(features)),
+            marks=2,
+            gain=features[best],
+        )
+    trees = [
+        stump(features[j], values[j], classes, split) if len(split) <= 6 else None for j, split in enumerate(splits)
+    ]
     return locals()
 
 
@@ -134,11 +140,45 @@ def model(given: Given, course: Course) -> Working:
     saved = [round(m.gain(split, "misclassification"), 13) for split in splits]
     return {f"gain-{j + 1}": gain for j, gain in enumerate(gains)} | {
         "parent": m.IMPURITIES[given.criterion](splits[0].sum(axis=0)),
-        "best": given.story.columns[gains.index(max(gains))],
+        "best": given.story.columns[first_best(gains)],
         "fewest-errors": given.story.columns[saved.index(max(saved))],
     }
 
 
+def read(own: Own, course: Course) -> Given:
+    criterion = own.choice("criterion", list(IMPURITIES))
+    if own.has("children"):
+        need(own.given_table is None and not own.has("where"), "give a table or children, not both")
+        counts = own.matrix("children")
+        whole = all(c >= 0 and c.denominator == 1 for c in counts.flat)
+        need(whole and all(counts.sum(axis=1)), "children needs whole numbers, and an example in each row")
+        need(counts.sum() <= 10**6 and counts.shape[1] <= 20, "children may hold a million examples of 20 classes")
+        rows = tuple((i, c) for i, child in enumerate(counts) for c, n in enumerate(child) for _ in range(int(n)))
+        names = tuple(f"Child {i + 1}" for i in range(len(counts))), tuple(point_names(counts.shape[1]))
+        return Given(rows, Story("the class", ("the feature", "Class"), names), criterion, True)
+    table = own.table
+    columns = {j: table.labels(j) for j in range(len(table.columns))}
+    keep, setting = set(range(len(table))), table.columns[-1]
+    for test in own.words("where") if own.has("where") else ():
+        name, _, value = (word.strip() for word in test.partition(":"))
+        j = table.columns.index(choose("feature", name, [table.columns[j] for j in columns][:-1]))
+        keep &= {i for i, cell in enumerate(columns.pop(j)) if cell.casefold() == value.casefold()}
+        need(keep, f"no example is left after {test}")
+        setting += f", where {name} is {value}"
+    need(len(columns) > 1, "there must be a feature to split on, as well as the class")
+    cells = [[column[i] for i in sorted(keep)] for column in columns.values()]
+    values = tuple(tuple(dict.fromkeys(column)) for column in cells)
+    need(len(values[-1]) <= 20, "there are over 20 classes; for a numeric target, use regression-split")
+    codes = [map(names.index, column) for names, column in zip(values, cells, strict=True)]
+    story = Story(setting, tuple(table.columns[j] for j in columns), values)
+    return Given(tuple(zip(*codes, strict=True)), story, criterion)
+
+
+SETTINGS = CRITERION | {
+    "children": "in place of a table: the counts of one split, with a row for each child and a column for each class",
+    "where": "use only the examples that reach a node, as in Sky:Sunny,Wind:Weak",
+}
+EXAMPLE = "Wind,Sky,Play Weak,Sunny,Yes Strong,Sunny,Yes Weak,Rainy,Yes Strong,Rainy,No Strong,Sunny,No"
 FAMILY = Family(
     "information-gain",
     "trees",
@@ -152,4 +192,5 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(read, SETTINGS, "criterion=entropy", EXAMPLE),
 )
