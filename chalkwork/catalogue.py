@@ -3,16 +3,12 @@
 from typing import Any
 
 from derive.proofs.registry import entries
+from generator import registry
 
 
 def families() -> list[dict[str, Any]]:
-    """Each family's id, topic and title, and the difficulty of each of its question types."""
-    from generator import registry
-
-    return [
-        {"id": f.id, "topic": f.topic, "title": f.title, "types": {t.name: t.difficulty for t in f.types}}
-        for f in registry.families().values()
-    ]
+    """Each family's id, topic and title."""
+    return [{"id": entry.id, "topic": entry.topic, "title": entry.title} for entry in registry.entries().values()]
 
 
 def derivations() -> list[dict[str, Any]]:

@@ -1,36 +1,69 @@
-"""Finds the families: each module `generator/families/<topic>/<family>.py` holds one, named FAMILY."""
+"""Finds the families: each module `generator/families/<topic>/<family>.py` holds one, named FAMILY.
 
-from collections.abc import Iterable
-from functools import cache
+Listing them imports none, so `list` needs no NumPy and a sheet loads only the families that it uses.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from derive.course import TOPICS
-from derive.errors import InputError, choose
-from generator.families import claims, proofs
-from generator.family import Family
+from derive.errors import choose
+from derive.proofs.registry import entries as derivations
+
+if TYPE_CHECKING:
+    from generator.family import Family
+
+_TITLE = re.compile(r'FAMILY = Family\(\s*"[^"]+",\s*"[^"]+",\s*"([^"]+)"')
+_GENERATED = {"claims": "concepts", "proofs": "derivations"}
 
 
-def by_id(found: Iterable[Family[Any]]) -> dict[str, Family[Any]]:
-    named: dict[str, Family[Any]] = {}
-    for family in found:
-        if named.setdefault(family.id, family) is not family:
-            raise InputError(f"two families are named {family.id!r}")
-    return named
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    topic: str
+    title: str
+    kind: str
+    load: Callable[[], "Family[Any]"]
+
+
+def _written(path: Path) -> Entry:
+    module = f"generator.families.{path.parent.name}.{path.stem}"
+    title = _TITLE.findall(path.read_text(encoding="utf-8"))[0]
+    return Entry(path.stem.replace("_", "-"), path.parent.name, title, "numeric", lambda: import_module(module).FAMILY)
 
 
 @cache
-def families() -> dict[str, Family[Any]]:
+def _generated(kind: str, topic: str) -> "Family[Any]":
+    made: list[Family[Any]] = import_module(f"generator.families.{kind}").families()
+    return next(family for family in made if family.topic == topic)
+
+
+@cache
+def entries() -> dict[str, Entry]:
     """Every family, in the order of the topics."""
-    folder = Path(__file__).with_name("families")
-    numeric = [
-        import_module(f"generator.families.{path.parent.name}.{path.stem}").FAMILY
-        for path in sorted(folder.glob("*/[!_]*.py"))
+    found = [_written(path) for path in sorted(Path(__file__).with_name("families").glob("*/[!_]*.py"))]
+    derived = {derivation.topic for derivation in derivations().values()}
+    found += [
+        Entry(f"{topic}-{kind}", topic, f"{TOPICS[topic]}: {title}", kind, partial(_generated, kind, topic))
+        for topic in TOPICS
+        for kind, title in _GENERATED.items()
+        if kind == "claims" or topic in derived
     ]
-    found = [*numeric, *proofs.families(), *claims.families()]
-    return by_id(sorted(found, key=lambda family: list(TOPICS).index(family.topic)))
+    return {entry.id: entry for entry in sorted(found, key=lambda entry: list(TOPICS).index(entry.topic))}
 
 
-def family(name: str) -> Family[Any]:
-    return families()[choose("family", name, families())]
+def entry(name: str) -> Entry:
+    return entries()[choose("family", name, entries())]
+
+
+def family(name: str) -> "Family[Any]":
+    return entry(name).load()
+
+
+def families() -> dict[str, "Family[Any]"]:
+    return {id: entry.load() for id, entry in entries().items()}

@@ -4,14 +4,13 @@ import secrets
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
-from typing import Any
 
 from derive.course import TOPICS, Course
 from derive.errors import InputError, choose
 from generator import registry
-from generator.family import Family
 from generator.make import choose_question, draw_problem
 from generator.problem import DIFFICULTIES, Problem
+from generator.registry import Entry
 from generator.sampling import Stream
 
 FORMS = ("worked", "choice", "mixed")
@@ -25,21 +24,21 @@ def new_seed() -> int:
     return secrets.randbelow(10**6)
 
 
-def select(topics: Sequence[str], names: Sequence[str], course: Course) -> list[Family[Any]]:
+def select(topics: Sequence[str], names: Sequence[str], course: Course) -> list[Entry]:
     """The families that are named, and those of the named topics; by default, those of the course.
 
     Proofs are long, and need SymPy, so they come only by name.
     """
     wanted = {choose("topic", topic, TOPICS) for topic in topics} if topics or names else set(course.topics)
-    named = {registry.family(name).id for name in names}
-    chosen = [family for family in registry.families().values() if family.topic in wanted or family.id in named]
+    named = {registry.entry(name).id for name in names}
+    chosen = [family for family in registry.entries().values() if family.topic in wanted or family.id in named]
     chosen = [family for family in chosen if family.kind != "proofs" or family.id in named]
     if not chosen:
         raise InputError("the course has no topics; name a topic or a family")
     return chosen
 
 
-def _spread(families: Sequence[Family[Any]], seed: int | str) -> list[Family[Any]]:
+def _spread(families: Sequence[Entry], seed: int | str) -> list[Entry]:
     """The families in an order that visits every topic before it returns to one."""
     shuffled = sorted(families, key=lambda family: Stream(seed, "order", family.id).random())
     seen: Counter[str] = Counter()
@@ -50,10 +49,9 @@ def _spread(families: Sequence[Family[Any]], seed: int | str) -> list[Family[Any
     return sorted(shuffled, key=lambda family: rounds[family.id])
 
 
-def _problems(
-    family: Family[Any], seed: int | str, course: Course, levels: Sequence[str], form: str
-) -> Iterator[Problem]:
+def _problems(entry: Entry, seed: int | str, course: Course, levels: Sequence[str], form: str) -> Iterator[Problem]:
     """Distinct problems of one family. It goes through all its question types before it repeats one."""
+    family = entry.load()
     shuffled = Stream(seed, family.id).sample(list(family.types), len(family.types))
     types = [t for t in shuffled if t.difficulty in levels] or shuffled
     types = [t for t in types if not (t.written and form == "choice")] or [t for t in shuffled if not t.written]
@@ -74,7 +72,7 @@ def _problems(
 
 
 def problems(
-    families: Sequence[Family[Any]], seed: int | str, course: Course, difficulty: str | None, form: str
+    families: Sequence[Entry], seed: int | str, course: Course, difficulty: str | None, form: str
 ) -> Iterator[Problem]:
     """The families in turn, until each has run out. Each starts at the next level of difficulty."""
     form, sources = choose("form", form, FORMS), deque[Iterator[Problem]]()

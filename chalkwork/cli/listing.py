@@ -17,4 +17,4 @@ def listing(format: Annotated[str, Option(metavar="FORMAT", help="text or json."
     for heading, entries in catalogue.items():
         print(f"{heading.capitalize()}:")
         for entry in entries:
-            print(f"  {entry['topic']:<16}{entry['id']:<26}{entry['title']}")
+            print(f"  {entry['topic']:<16}{entry['id']:<25}{entry['title']}")

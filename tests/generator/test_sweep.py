@@ -37,6 +37,8 @@ def draw(family, type, course, form="worked"):
 
 def test_the_catalogue_is_whole():
     assert len(NUMERIC) == 56
+    listed = [(entry.id, entry.topic, entry.title) for entry in registry.entries().values()]
+    assert listed == [(family.id, family.topic, family.title) for family in FAMILIES.values()]
     assert all({type.difficulty for type in family.types} == set(DIFFICULTIES) for family in FAMILIES.values())
 
 
