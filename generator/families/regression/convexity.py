@@ -1,15 +1,16 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from derive.course import Course
 from derive.formulas import regression as f
-from derive.models.numerics import floats
+from derive.models.numerics import floats, gap
 from derive.numbers import Array, Inexact, array, sqrt
 from generator.answers import Label, Matrix, Number, Row
-from generator.families.regression._shared import LOSS_HELP, LOSSES, divisor, snapped, with_ones
+from generator.families.regression._shared import LOSS_HELP, LOSSES, divisor, rank, snapped, with_ones
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, require
@@ -87,7 +88,10 @@ def model(given: Given, course: Course) -> Working:
         values = np.sort(np.pad(roots, (0, len(H) - len(roots))) ** 2)
         slack = 1e-28 * values[-1]
     low, high = values[0], values[-1]
-    shape = STRICT if low > slack else FLAT if low >= -slack else SADDLE if high > slack else CONCAVE
+    shape: Any = STRICT if low > slack else FLAT if low >= -slack else SADDLE if high > slack else CONCAVE
+    source = given.hessian if given.X is None else given.X
+    if (abs(values) <= slack).sum() > len(H) - rank(source):  # floats cannot tell the sign of a tiny eigenvalue
+        shape = lambda keys: gap(keys["eigenvalues"], values)  # noqa: E731
     steps = {"limit": 2 / high, "best": 2 / (abs(low) + high)} if high else {}
     return {"hessian": H, "eigenvalues": values, "shape": shape} | steps
 

@@ -36,10 +36,6 @@ def draw(rng: Stream, question: Question) -> Given:
     return Given(y, outlier=max(y) + n * rng.multiple(1, 4, 12))
 
 
-def is_binary(y: Array) -> bool:
-    return set(y) <= {-1, 1}
-
-
 def solve(given: Given, course: Course, ask: Ask) -> Working:
     y, scores, n = given.y, given.scores, len(given.y)
     if scores is None:
@@ -56,7 +52,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     errors = y - scores
     ask("squared", Number(mean(errors**2)), total=errors @ errors, order=mean(abs(errors)) ** 2)
     ask("absolute", Number(mean(abs(errors))), total=sum(abs(errors)), signed=abs(mean(errors)))
-    if binary := is_binary(y):
+    if binary := set(y) <= {-1, 1}:
         margins, predicted = y * scores, array([1 if score >= 0 else -1 for score in scores])
         wrong, hinges = int(sum(predicted != y)), array([max(0, 1 - margin) for margin in margins])
         ask("zero_one", Number(Fraction(wrong, n)), total=wrong, accuracy=1 - Fraction(wrong, n))

@@ -6,7 +6,7 @@ from derive.formulas import regression as f
 from derive.models import regression as m
 from derive.models.numerics import floats
 from derive.numbers import Array, Inexact, array
-from generator.answers import Number, Row
+from generator.answers import Number, Vector
 from generator.families.regression._shared import LOSS_HELP, LOSSES, divisor, with_ones
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
@@ -36,9 +36,9 @@ def draw(rng: Stream, question: Question) -> Given:
     )
     X = with_ones(rows.reshape(n, -1), intercept)
     start, y = array(rng.integers(-1, 2, X.shape[1])), array(rng.integers(-3, 6, n))
-    rate, errors = Fraction(1, rng.choice((10, 20, 50, 100))), X @ start - y
+    rate, errors = Fraction(1, 10 if kind == "stochastic" else rng.choice((10, 20, 50, 100))), X @ start - y
     require(all(errors) and max(abs(errors)) <= 5 and all(X.T @ errors) and all(map(any, X)))
-    require(rate * sum(X.flatten() ** 2) < 1)
+    require(rate * (max if kind == "stochastic" else sum)(row @ row for row in X) < 1)
     stochastic = kind == "stochastic"
     return Given(rows.reshape(n, -1), y, start, rate, loss, intercept, stochastic, 1 + stochastic, kind == "find-rate")
 
@@ -54,10 +54,16 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         gram, moment = (X[i].T @ X[i], X[i].T @ y[i]) if given.stochastic else whole
         return f.error_gradient(gram, moment, weights, scale)
 
+    def ask_each(id: str, values: Array, marks: int = 1, **slips: Array) -> Array:
+        """One value for each weight, asked as a plain number if there is only one."""
+        if len(values) > 1:
+            return ask(id, Vector(values), marks, **slips)
+        return array([ask(id, Number(values[0]), marks, **{name: slip[0] for name, slip in slips.items()})])
+
     errors = X[:batch] @ start - y[:batch]
     ask("loss", Number(errors @ errors / scale), unsquared=sum(abs(errors)) / scale)
     exact = slope(0, start)
-    gradient = ask("gradient", Row(exact), 2, sign=-exact, two=exact / 2, scale=exact * scale)
+    gradient = ask_each("gradient", exact, 2, sign=-exact, two=exact / 2, scale=exact * scale)
     weights = start - rate * exact
     if given.backwards:
         rate = ask("rate", Number(rate), 2, undivided=abs(start[0] - weights[0]), doubled=2 * rate)
@@ -65,7 +71,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         best = exact @ exact / curvature
         ask("best", Number(best), 3, limit=2 * best)
         return locals()
-    first = ask("weights", Row(start - rate * gradient), uphill=start + rate * gradient, no_rate=start - gradient)
+    first = ask_each("weights", start - rate * gradient, uphill=start + rate * gradient, no_rate=start - gradient)
     history = []
     for step in range(1, given.steps):
         before, direction = weights, slope(step, weights)
@@ -74,7 +80,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         history.append([step + 1, direction, weights])
     if history:
         stale = start - rate * sum(slope(step, start) for step in range(given.steps))
-        ask("final", Row(weights), 3, stale=stale, one_step=first)
+        ask_each("final", weights, 3, stale=stale, one_step=first)
     if not given.stochastic:
         after = X @ weights - y
         ask("new_loss", Number(after @ after / scale), old=errors @ errors / scale)
@@ -92,9 +98,9 @@ def model(given: Given, course: Course) -> Working:
     first = 1 if given.stochastic else None
     return {
         "loss": m.squared_error(X[:first], y[:first], path[0]) / scale,
-        "gradient": gradients[0],
-        "weights": path[1],
-        "final": path[-1],
+        "gradient": gradients[0].squeeze(),
+        "weights": path[1].squeeze(),
+        "final": path[-1].squeeze(),
         "new_loss": m.squared_error(X, y, path[-1]) / scale,
         "rate": m.fit(gradients[0][:, None], path[0] - path[1])[0],
         "best": m.fit((X @ gradients[0])[:, None], X @ path[0] - y)[0],
