@@ -34,7 +34,8 @@ class Given:
 
 def train(given: Given) -> tuple[list[tuple[int, int, Fraction, Array]], str]:
     """Each update's pass, point, score and new weights; and why training stopped."""
-    w, updates, seen, X = given.start, [], set(), given.inputs
+    w, seen, X = given.start, set(), given.inputs
+    updates: list[tuple[int, int, Fraction, Array]] = []
     for sweep in range(1, given.passes + 1):
         seen.add(tuple(w))
         before = len(updates)

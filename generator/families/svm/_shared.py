@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from derive.formulas import svm as f
 from derive.models import svm as m
-from derive.numbers import Array, Scalar
+from derive.numbers import Array, Inexact, Scalar
 from generator import latex
 from generator.answers import Label
 from generator.figure import Line, Plot, Region
@@ -13,7 +13,7 @@ from generator.inputs import Own, need
 from generator.plots import scatter
 
 MOST_DRAWN = 60
-LARGEST_EXPONENT = 700
+LARGEST_EXPONENT = 100  # beyond it, an RBF value is printed as about 0
 
 
 def classes(labels: Array) -> list[str]:
@@ -58,11 +58,7 @@ class Kernel:
         if self.kind != "rbf":
             return f.polynomial_kernel(u @ v, self.c, self.degree)
         square = (u - v) @ (u - v)
-        return (
-            f.rbf_kernel(square, self.gamma)
-            if self.gamma * square < LARGEST_EXPONENT
-            else f.rbf_kernel(1, LARGEST_EXPONENT)
-        )
+        return f.rbf_kernel(square, self.gamma) if self.gamma * square < LARGEST_EXPONENT else Inexact(0)
 
     def modelled(self, left: Array, right: Array) -> Array:
         return m.gram(left, right, self.kind, self.c, self.degree, self.gamma)

@@ -51,9 +51,8 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     plain = array([max(0, -h) for h in heights])
     slacks = ask("slacks", Row(_slacks(heights)), 2, errors_only=errors, unclipped=1 - heights, no_margin=plain)
     slack = ask("hinge", Number(sum(slacks)), errors_only=sum(errors), mean=sum(slacks) / len(y))
-    on, inside = (
-        [n for n, h in zip(names, heights, strict=True) if test(h)] for test in (lambda h: h == 1, lambda h: h < 1)
-    )
+    on = [name for name, height in zip(names, heights, strict=True) if height == 1]
+    inside = [name for name, height in zip(names, heights, strict=True) if height < 1]
     support = [name for name, height in zip(names, heights, strict=True) if height <= 1]
     ask("support", LabelSet(support), on_edge=on, violators=inside)
     wrong = [name for name, s, label in zip(names, scores, y, strict=True) if (s >= 0) != (label > 0)]
