@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from derive.models.numerics import Data, floats
+from derive.models.numerics import Data, floats, nonnegative_least_squares
 
 
 def fit(x: Data, y: Data, lam: Data, loss: str) -> float:
@@ -15,3 +15,11 @@ def fit(x: Data, y: Data, lam: Data, loss: str) -> float:
         objective = scale * ((y - np.outer(grid, x)) ** 2).sum(axis=1) + float(lam) * np.abs(grid)
         best, reach = float(grid[objective.argmin()]), reach / 10
     return best
+
+
+def fit_by_halves(x: Data, y: Data, lam: Data, loss: str) -> float:
+    """To full precision. On each half-line the penalty is linear, so it can be folded into the targets."""
+    x, y = floats(x), floats(y)
+    scale = {"sum": 1.0, "half-sum": 0.5, "mean": 1 / len(y)}[loss]
+    shift = float(lam) / (2 * scale) * x / (x @ x)
+    return float(sum(s * nonnegative_least_squares(s * x[:, None], y - s * shift)[0] for s in (1, -1)))

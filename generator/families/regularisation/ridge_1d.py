@@ -4,9 +4,12 @@ from fractions import Fraction
 from derive.course import Course
 from derive.formulas import regression as f
 from derive.models import regression as m
+from derive.models import ridge
 from derive.numbers import Array, array
-from generator.answers import Number
+from generator.answers import Number, Written
+from generator.families.regularisation._shared import SAMPLE_SIZE, optional, sample_size
 from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require
 
 
@@ -45,6 +48,9 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     x, y, lam, loss = given.x, given.y, given.lam, course.conventions.squared_loss
     sxy, sxx, n = given.sums or (x @ y, x @ x, len(x))
     divisor = f.loss_divisor(loss, n)
+    if not sxx:
+        ask("ols", Written("Every input is zero, so all weights fit equally well. Any positive penalty picks zero."))
+        return locals()
     ols = ask("ols", Number(f.ridge_1d(sxy, sxx, 0)), inverted=lambda: sxx / sxy)
     if lam is None:
         effective = f.ridge_1d_penalty(sxy, sxx, given.weight)
@@ -76,14 +82,31 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
 
 def model(given: Given, course: Course) -> Working:
     loss = course.conventions.squared_loss
+    if given.x is not None and not given.x.any():
+        return {}
     X, y = m.with_sums(*given.sums) if given.sums else (m.design(given.x, False), given.y)
     ols = m.fit(X, y)[0]
     if given.weight is not None:
-        lam, halving = (m.penalty_for_norm(X, y, abs(float(weight)), loss) for weight in (given.weight, ols / 2))
+        lam, halving = (ridge.penalty_for_weights(X, y, [weight], loss) for weight in (given.weight, ols / 2))
         return {"ols": ols, "lambda": lam, "halving": halving}
     system = m.ridge_system(X, y, given.lam, loss)
     weights = m.fit(*system)
     return {"ols": ols, "ridge": weights[0], "objective": m.squared_error(*system, weights)}
+
+
+def read(own: Own, course: Course) -> Given:
+    lam, weight = optional(own, "lambda", 0), optional(own, "weight")
+    need((lam is None) != (weight is None), "give one of lambda and weight")
+    if own.has("sxy") or own.has("sxx"):
+        sxy, sxx = own.number("sxy"), own.number("sxx")
+        need(sxx > 0, "sxx must be positive")
+        given = Given(sums=(sxy, sxx, sample_size(own, course)), lam=lam, weight=weight)
+    else:
+        x = own.vector("x")
+        given = Given(x, own.vector("y", size=len(x)), lam=lam, weight=weight)
+        sxy, sxx = x @ given.y, x @ x
+    need(weight is None or 0 < weight * sxy * sxx <= sxy**2, "weight must lie between 0 and the least-squares one")
+    return given
 
 
 FAMILY = Family(
@@ -98,4 +121,17 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(
+        read,
+        {
+            "x": "the inputs",
+            "y": "the targets",
+            "sxy": "Σxy, in place of x and y",
+            "sxx": "Σx², with sxy",
+            "n": SAMPLE_SIZE,
+            "lambda": "the penalty",
+            "weight": "the fitted weight, to find lambda from",
+        },
+        "x=1,2,3 y=2,3,8 lambda=2",
+    ),
 )
