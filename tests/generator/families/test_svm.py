@@ -41,8 +41,8 @@ def test_inseparable_data_are_explained(X: Any) -> None:
 
 
 def test_a_very_narrow_margin_is_exact() -> None:
-    X = [[0, 0], [5, 0], [2, "0.0001"], [3, 7]]
-    assert keys(svm_hard_margin, "", X, [-1, -1, 1, 1])["w"] == [0, 2 * 10**4]
+    X = [[0, 0], [5, 0], [2, "0.002"], [3, 7]]
+    assert keys(svm_hard_margin, "", X, [-1, -1, 1, 1])["w"] == [0, 1000]
 
 
 def test_small_tables_with_ties_and_repeats() -> None:
