@@ -1,19 +1,23 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from derive.course import Course
 from derive.models import trees as m
+from derive.models.numerics import floats
+from derive.numbers import array
+from generator import typed
 from generator.answers import Label, Number
-from generator.families.trees._shared import CRITERION, IMPURITIES, NOUNS, first_best, split_gain
+from generator.families.trees._shared import CRITERION, IMPURITIES, NOUNS, cuts, first_best, split_gain
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.figure import Node, Tree
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, require
 
-Rows = tuple[tuple[str, ...], ...]
+Rows = tuple[tuple[Any, ...], ...]  # words, or numbers in the numeric columns
 Path = tuple[tuple[int, str], ...]  # the features tested on the way to a node, with their values
 STORIES = [
     {"Wind": ("Weak", "Strong"), "Sky": ("Sunny", "Rainy"), "Air": ("Warm", "Cold"), "Play": ("Yes", "No")},
@@ -26,9 +30,10 @@ STORIES = [
 class Given:
     columns: tuple[str, ...]
     rows: Rows
-    query: tuple[str, ...] = ()
+    query: tuple[Any, ...] = ()
     criterion: str = "entropy"
     depth: int | None = None
+    numeric: tuple[int, ...] = ()  # the features that are split at a threshold
 
 
 @dataclass(frozen=True)
@@ -39,23 +44,48 @@ class Grown:
     splits: dict[int, list[tuple[int, ...]]]  # each candidate feature's children, as class counts; empty at a leaf
     gains: dict[int, Fraction]
     feature: int | None
+    thresholds: dict[int, Fraction]
 
 
 def grow(given: Given, rows: Rows, path: Path = ()) -> list[Grown]:
     """The nodes, depth first."""
     classes, labels = sorted({row[-1] for row in given.rows}), Counter(row[-1] for row in rows)
     label, splits = max(classes, key=labels.__getitem__), {}
+    thresholds: dict[int, Fraction] = {}
     for j in range(len(given.columns) - 1) if len(labels) > 1 and len(path) != given.depth else ():
-        pairs = Counter((row[j], row[-1]) for row in rows)
-        if len(values := sorted({value for value, _ in pairs})) > 1:
+        if len(values := sorted({row[j] for row in rows})) == 1:
+            continue
+        if j in given.numeric:
+            members = np.equal.outer([row[-1] for row in rows], classes).astype(int)
+            found = cuts(array([[row[j]] for row in rows]), members)
+            options = [(t, [tuple(side.tolist()) for side in sides]) for _, t, *sides in found]
+            thresholds[j], splits[j] = options[first_best([split_gain(s, given.criterion) for _, s in options])]
+        else:
+            pairs = Counter((row[j], row[-1]) for row in rows)
             splits[j] = [tuple(pairs[value, c] for c in classes) for value in values]
     gains = {j: split_gain(children, given.criterion) for j, children in splits.items()}
     best = list(gains)[first_best(list(gains.values()))] if gains else None
-    nodes = [Grown(path, label, len(rows) - labels[label], splits, gains, best)]
+    nodes = [Grown(path, label, len(rows) - labels[label], splits, gains, best, thresholds)]
     if best is not None:
-        for value in sorted({row[best] for row in rows}):
-            nodes += grow(given, tuple(row for row in rows if row[best] == value), (*path, (best, value)))
+        branches = [branch(row[best], thresholds.get(best)) for row in rows]
+        for name in sorted(set(branches), reverse=best in thresholds):
+            below = tuple(row for row, taken in zip(rows, branches, strict=True) if taken == name)
+            nodes += grow(given, below, (*path, (best, name)))
     return nodes
+
+
+def branch(value: Any, threshold: Fraction | None) -> str:
+    return str(value) if threshold is None else f"{'up to' if value <= threshold else 'over'} {float(threshold):.10g}"
+
+
+def follow(nodes: list[Grown], query: tuple[Any, ...]) -> Grown:
+    """The last node that an example reaches."""
+    by_path, node = {node.path: node for node in nodes}, nodes[0]
+    while (j := node.feature) is not None:
+        if (path := (*node.path, (j, branch(query[j], node.thresholds.get(j))))) not in by_path:
+            break
+        node = by_path[path]
+    return node
 
 
 def drawn(given: Given, nodes: list[Grown], node: Grown) -> Node:
@@ -95,7 +125,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
     ask("leaves", Number(len(leaves)), marks=3, nodes=len(nodes), tests=len(inner))
     ask("errors", Number(sum(leaf.errors for leaf in leaves)), at_root=top.errors)
     if given.query:
-        reached = [node for node in nodes if all(given.query[j] == value for j, value in node.path)][-1]
+        reached = follow(nodes, given.query)
         ask("prediction", Label(reached.label, others=classes), majority=top.label)
     tree = Tree("The decision tree", drawn(given, nodes, top)) if len(leaves) <= 10 else None
     return locals()
@@ -103,36 +133,52 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
 
 def model(given: Given, course: Course) -> Working:
     keys: Working = {"leaves": 0, "errors": 0}
-    waiting = [(np.array(given.rows), 0, bool(given.query))]
+    cells = np.array([*given.rows, (*given.query, "")] if given.query else given.rows, dtype=object)
+    columns = [floats(c) if j in given.numeric else c.astype(str) for j, c in enumerate(cells.T)]
+    waiting = [(np.arange(len(given.rows)), 0, bool(given.query))]
     while waiting:
-        rows, depth, followed = waiting.pop()
-        classes, counts = np.unique(rows[:, -1], return_counts=True)
+        at, depth, followed = waiting.pop()
+        classes, labels, counts = np.unique(columns[-1][at], return_inverse=True, return_counts=True)
         if followed:
             keys["prediction"] = classes[counts.argmax()]
-        usable = [j for j, column in enumerate(rows.T[:-1]) if (column != column[0]).any()]
-        if len(classes) == 1 or not usable or depth == given.depth:
+        tests = [
+            (j, test)
+            for j, c in enumerate(columns[:-1])
+            if len(classes) > 1 and depth != given.depth and len(set(c[at])) > 1
+            for test in ([c <= t + 1e-12 for _, t in m.thresholds(c[at, None])] if j in given.numeric else [c])
+        ]
+        if not tests:
             keys["leaves"] += 1
             keys["errors"] += int(counts.sum() - counts.max())
             continue
-        j = usable[first_best([m.gain(m.contingency(rows[:, j], rows[:, -1]), given.criterion) for j in usable])]
+        j, test = tests[first_best([m.gain(m.contingency(test[at], labels), given.criterion) for _, test in tests])]
         keys.setdefault("root", given.columns[j])
-        waiting += [(rows[rows[:, j] == v], depth + 1, followed and given.query[j] == v) for v in set(rows[:, j])]
+        waiting += [(at[test[at] == v], depth + 1, followed and test[-1] == v) for v in set(test[at])]
     return keys
 
 
 def read(own: Own, course: Course) -> Given:
     table = own.table
     need(table.features, "the table needs a column for a feature before the one for the class")
-    columns = [table.labels(j) for j in range(len(table.columns))]
+    columns: list[Any] = [table.labels(j) for j in range(len(table.columns))]
     need(len(set(columns[-1])) <= 20, "the last column must hold at most 20 classes")
     query = own.words("query") if own.has("query") else ()
     need(len(query) in (0, len(table.features)), f"query needs {len(table.features)} values, one for each feature")
     query = tuple(next((v for v in c if v.casefold() == q.casefold()), q) for q, c in zip(query, columns, strict=False))
     criterion, depth = own.choice("criterion", list(IMPURITIES)), own.integer("depth") if own.has("depth") else None
-    return Given(table.columns, tuple(zip(*columns, strict=True)), query, criterion, depth)
+    cut = own.choice("numbers", ("thresholds", "categories")) == "thresholds"
+    numeric = tuple(j for j, c in enumerate(columns[:-1]) if cut and len(set(c)) > 2 and all(map(typed.is_number, c)))
+    for j in numeric:
+        columns[j] = table.numbers(j)
+    point = tuple(Own({"query": q}).number("query") if j in numeric else q for j, q in enumerate(query))
+    return Given(table.columns, tuple(zip(*columns, strict=True)), point, criterion, depth, numeric)
 
 
-SETTINGS = CRITERION | {"query": "a value for each feature, taken as a category", "depth": "the most tests on a path"}
+SETTINGS = CRITERION | {
+    "query": "a value for each feature",
+    "numbers": "how a numeric feature is split: thresholds (the default) or categories",
+    "depth": "the most tests on a path",
+}
 EXAMPLE = "Wind,Sky,Play Weak,Sunny,Yes Strong,Sunny,Yes Weak,Rainy,Yes Strong,Rainy,No Weak,Sunny,Yes Weak,Rainy,Yes"
 FAMILY = Family(
     "grow-tree",

@@ -75,3 +75,9 @@ def test_large_table_agrees_with_scikit_learn():
 def test_large_table_of_categories(values):
     text = large(values)[2]
     assert keys(grow_tree, text)["root"] == keys(information_gain, text)["best"] == "b"
+
+
+def test_numeric_feature_is_split_twice():
+    text = "x,y 1,A 2,A 3,B 4,B 5,B 6,A"
+    assert keys(grow_tree, text, query="2.6") == {"root": "x", "leaves": 3, "errors": 0, "prediction": "B"}
+    assert keys(grow_tree, text, numbers="categories")["leaves"] == 6
