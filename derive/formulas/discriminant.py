@@ -28,3 +28,36 @@ def qda_weights(covariance1: Array, covariance0: Array, mean1: Array, mean0: Arr
 
 def qda_offset(square1: Scalar, square0: Scalar, prior1: Scalar, prior0: Scalar, det1: Scalar, det0: Scalar) -> Scalar:
     return lda_offset(square1, square0, prior1, prior0) - log(det1 / det0) / 2
+
+
+def scatter(points: Array) -> Array:
+    """The sum of the outer products of the deviations from the mean."""
+    total = sum(points)
+    return points.T @ points - total[:, None] * total / len(points)
+
+
+def positive_definite(matrix: Array) -> bool:
+    """Whether a symmetric matrix has only positive pivots."""
+    while len(matrix) and matrix[0, 0] > 0:
+        matrix = matrix[1:, 1:] - matrix[1:, :1] * matrix[:1, 1:] / matrix[0, 0]
+    return not len(matrix)
+
+
+def singular_direction(covariance: Array, difference: Array) -> tuple[Array, bool]:
+    """For a singular covariance Σ: a w with Σw = difference, or else (True) one with Σw = 0 that parts the means."""
+    kept: list[int] = []
+    flat = []
+    for j in range(len(covariance)):
+        v = identity(covariance)[j]
+        if kept:
+            v[kept] = -solve(covariance[kept][:, kept], covariance[kept, j])
+        if any(covariance @ v):
+            kept.append(j)
+        else:
+            flat.append(v)
+    for v in flat:
+        if gap := dot(v, difference):
+            return (v if gap > 0 else -v), True
+    w = difference * 0
+    w[kept] = solve(covariance[kept][:, kept], difference[kept])
+    return w, False

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from derive.numbers import Array, Scalar, dot
+from derive.numbers import Array, Scalar, array, dot
 
 
 def squared_distance(u: Array, v: Array) -> Scalar:
@@ -27,3 +27,12 @@ def vote(labels: Sequence[str]) -> str:
 def average_variance(noise_variance: Scalar, k: Scalar) -> Scalar:
     """The variance of the mean of k neighbours' targets, when the inputs are fixed."""
     return noise_variance / k
+
+
+def inverse_weights(distances: Array) -> Array:
+    """One over each distance. In the limit, neighbours at distance 0 share all the weight."""
+    return array([1 / d for d in distances] if all(distances) else [int(d == 0) for d in distances])
+
+
+def weighted_mean(weights: Array, targets: Array) -> Scalar:
+    return dot(weights, targets) / sum(weights)

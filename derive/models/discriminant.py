@@ -20,3 +20,8 @@ def best_separation(class1: Data, class0: Data) -> Floats:
     whiten = axes.T / spreads
     w = whiten @ np.linalg.eigh(whiten.T @ np.outer(between, between) @ whiten)[1][:, -1]
     return floats(w * np.sign(w @ between) / np.linalg.norm(w))
+
+
+def posteriors(x: Data, priors: Data, means: Data, covariances: Data) -> Floats:
+    joints = np.array([log_joint(x, *each) for each in zip(priors, means, covariances, strict=True)])
+    return floats(np.exp(joints - np.logaddexp.reduce(joints)))

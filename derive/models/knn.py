@@ -6,19 +6,35 @@ from derive.models.numerics import Data, Floats, floats
 
 
 def distances(points: Data, query: Data, metric: str) -> Floats:
-    return floats(np.linalg.norm(floats(points) - floats(query), 1 if metric == "manhattan" else 2, axis=1))
+    offsets = floats(np.asarray(points) - np.asarray(query))
+    return floats(np.linalg.norm(offsets, 1 if metric == "manhattan" else 2, axis=1))
+
+
+def by_length(lengths: Floats) -> list[int]:
+    """Positions from shortest to longest. Lengths that only floating point tells apart keep their order."""
+    order = np.argsort(lengths)
+    ranks = np.cumsum(np.diff(lengths[order], prepend=0) > 1e-13 * lengths[order])
+    return list(order[np.lexsort((order, ranks))].tolist())
 
 
 def nearest(points: Data, query: Data, k: int, metric: str) -> list[int]:
-    lengths = distances(points, query, metric)
-    # Rounded, so that floating point does not break a tie.
-    order = np.argsort((lengths / (lengths.max() or 1)).round(12), kind="stable")
-    return [int(i) for i in order[:k]]
+    return by_length(distances(points, query, metric))[:k]
+
+
+def majority(votes: Data) -> str:
+    _, classes, counts = np.unique(votes, return_inverse=True, return_counts=True)
+    return str(votes[counts[classes].argmax()])
 
 
 def classify(points: Data, labels: Data, query: Data, k: int, metric: str) -> str:
-    votes = np.array(labels)[nearest(points, query, k, metric)]
-    return str(votes[np.equal.outer(votes, votes).sum(axis=1).argmax()])
+    return majority(np.array(labels)[nearest(points, query, k, metric)])
+
+
+def regress(points: Data, targets: Data, query: Data, k: int, metric: str, power: int) -> float:
+    """The mean of the neighbours' targets, weighted by the distance to minus this power."""
+    chosen = nearest(points, query, k, metric)
+    lengths = distances(points, query, metric)[chosen] ** power
+    return float(np.average(floats(targets)[chosen], weights=1 / lengths if lengths.all() else lengths == 0))
 
 
 def simulated_variance(rng: np.random.Generator, points: Data, query: Data, k: int, sigma: Data, runs: int) -> float:

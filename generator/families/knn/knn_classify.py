@@ -1,15 +1,18 @@
+from collections import Counter
 from dataclasses import dataclass
+
+import numpy as np
 
 from derive.course import Course
 from derive.formulas import knn as f
 from derive.models import knn as m
-from derive.numbers import Array, array, sqrt
-from generator.answers import Label, LabelSet, Number, Row
+from derive.numbers import Array, array
+from generator.answers import Label, Number
+from generator.families.knn._shared import DISTANCES, MOST_PLOTTED, SETTINGS, ask_neighbours, modelled, read_query
 from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.inputs import Inputs, Own
 from generator.plots import neighbourhood, point_names, scatter
 from generator.sampling import Stream, require
-
-DISTANCES = {"euclidean": f.squared_distance, "manhattan": f.manhattan_distance}
 
 
 @dataclass(frozen=True)
@@ -42,21 +45,19 @@ def draw(rng: Stream, question: Question) -> Given:
 def solve(given: Given, course: Course, ask: Ask) -> Working:
     points, query, k, names = given.points, given.query, given.k, point_names(len(given.points))
     manhattan = given.metric == "manhattan"
-    other = [DISTANCES["euclidean" if manhattan else "manhattan"](point, query) for point in points]
-    distances = ask(
-        "distances",
-        Row([DISTANCES[given.metric](point, query) for point in points]),
-        marks=2,
-        metric=[sqrt(d) for d in other] if manhattan else other,
-    )
-    order = f.ranking(distances)
-    votes = [given.labels[i] for i in order]
-    ask("neighbours", LabelSet([names[i] for i in order[:k]]), metric=[names[i] for i in f.ranking(other)[:k]])
-    winner = ask("class", Label(f.vote(votes[:k])), nearest=votes[0])
-    ladder = [(more, f.vote(votes[:more])) for more in range(k | 1, len(votes) + 1, 2)]
-    if flips := [more for more, choice in ladder if choice != f.vote(votes[:k])]:
-        flip = ask("flip", Number(flips[0]), marks=3)
-    if points.shape[1] == 2:
+    distances, order, tied = ask_neighbours(points, query, k, given.metric, ask)
+    votes, classes = [given.labels[i] for i in order], tuple(sorted(set(given.labels)))
+    ask("class", Label(winner := f.vote(votes[:k]), classes), nearest=votes[0])
+    tally = Counter(votes[:k])
+    split = list(tally.values()).count(tally[winner]) > 1
+    ladder = []
+    for more in range(k | 1, len(votes) + 1, 2):
+        choice = f.vote(votes[:more])
+        ladder.append((more, Counter(votes[:more]), choice))
+        if choice != winner:
+            ask("flip", Number(more), marks=3)
+            break
+    if points.shape[1] == 2 and len(points) <= MOST_PLOTTED and len(classes) <= 3:
         plot = scatter("The training points and the query", points, given.labels, query=query)
         reach = neighbourhood(query, distances[order[k - 1]], given.metric)
         solved_plot = scatter("The neighbourhood of the query", points, given.labels, reach, query=query)
@@ -64,16 +65,15 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
 
 
 def model(given: Given, course: Course) -> Working:
-    def predict(k: int) -> str:
-        return m.classify(given.points, given.labels, given.query, k, given.metric)
+    n = len(given.points)
+    votes = np.array(given.labels)[m.nearest(given.points, given.query, n, given.metric)]
+    label = m.majority(votes[: given.k])
+    flip = next((k for k in range(given.k + 1, n + 1) if k % 2 and m.majority(votes[:k]) != label), 0)
+    return modelled(given.points, given.query, given.k, given.metric) | {"class": label, "flip": flip}
 
-    n, label = len(given.points), predict(given.k)
-    return {
-        "distances": m.distances(given.points, given.query, given.metric) ** (1 if given.metric == "manhattan" else 2),
-        "neighbours": [point_names(n)[i] for i in m.nearest(given.points, given.query, given.k, given.metric)],
-        "class": label,
-        "flip": next((k for k in range(given.k + 1, n + 1) if k % 2 and predict(k) != label), 0),
-    }
+
+def read(own: Own, course: Course) -> Given:
+    return Given(own.table.inputs, own.table.labels(), *read_query(own))
 
 
 FAMILY = Family(
@@ -88,4 +88,5 @@ FAMILY = Family(
     draw,
     solve,
     model,
+    Inputs(read, SETTINGS, "query=1,1 k=3", "x1,x2,class 0,1,A 2,2,B 3,1,B 1,4,A 4,3,A"),
 )

@@ -1,0 +1,144 @@
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from derive.course import Course
+from derive.formulas import discriminant as f
+from derive.models import discriminant as m
+from derive.numbers import array, log, sqrt
+from generator.answers import Label, Number, Row, Written
+from generator.families.discriminant._shared import PRIORS, chance, read_prior
+from generator.family import Ask, Family, Question, QuestionType, Working
+from generator.inputs import Inputs, Own, need
+from generator.sampling import Stream, require
+
+CLASSES = ("1", "0")
+
+
+@dataclass(frozen=True)
+class Given:
+    mean1: Fraction
+    mean0: Fraction
+    variance1: Fraction
+    variance0: Fraction
+    prior1: Fraction
+    query: Fraction | None
+
+
+def coefficients(g: Given) -> list[Fraction]:
+    """Of x², x and 1 in the log-odds."""
+    v1, v0, m1, m0 = array([[g.variance1]]), array([[g.variance0]]), array([g.mean1]), array([g.mean0])
+    squares = f.mahalanobis_squared(m1, v1), f.mahalanobis_squared(m0, v0)
+    offset = f.qda_offset(*squares, g.prior1, 1 - g.prior1, g.variance1, g.variance0)
+    return [f.qda_curvature(v1, v0)[0, 0], f.qda_weights(v1, v0, m1, m0)[0], offset]
+
+
+def draw(rng: Stream, question: Question) -> Given:
+    (mean1, mean0), (v1, v0) = array(rng.integers(-3, 5, 2, distinct=True)), array(rng.sample((1, 2, 4, 5), 2))
+    prior = rng.choice(PRIORS) if question.type == "compare" else Fraction(1, 2)
+    given = Given(mean1, mean0, v1, v0, prior, x := Fraction(rng.randint(-6, 8)))
+    a, b, c = coefficients(given)
+    score = a * x * x + b * x + c
+    require(abs(mean1 - mean0) <= 4 and b * b - 4 * a * c > 0.1 and 0.1 < abs(score) < 4)
+    if question.type == "compare":  # the two classifiers disagree
+        linear = (mean1 - mean0) * (x - (mean1 + mean0) / 2) / (prior * v1 + (1 - prior) * v0) + log(
+            prior / (1 - prior)
+        )
+        require(score * linear < 0 and abs(linear) > 0.1)
+    return given
+
+
+def solve(given: Given, course: Course, ask: Ask) -> Working:
+    m1, m0, v1, v0, p1, x = given.mean1, given.mean0, given.variance1, given.variance0, given.prior1, given.query
+    p0, true = 1 - p1, coefficients(given)
+    odds, spread, (a, b, c) = log(p1 / p0), log(v1 / v0) / 2, true
+    reported = ask(
+        "coefficients", Row(true), 4, no_spread=[a, b, c + spread], no_prior=[a, b, c - odds], reversed=[-a, -b, -c]
+    )
+    if ask.carry and not ask.rounding:
+        a, b, c = reported
+    c = ask.step(c)
+    discriminant = b * b - 4 * a * c
+    if a and discriminant > 0:
+        roots = sorted((-b + sign * sqrt(discriminant)) / (2 * a) for sign in (-1, 1))
+        ask("boundary", Row(roots), 2, sign=[-r for r in roots[::-1]], undivided=[2 * r for r in roots])
+    elif b and not a:
+        ask("point", Number(-c / b), 2)
+    else:
+        winner = CLASSES[int((a or c) < 0)]
+        ask(
+            "none", Written(f"The log-odds never change sign, so there is no boundary: class {winner} is never beaten.")
+        )
+    pooled, middle = p1 * v1 + p0 * v0, (m1 + m0) / 2
+    if m1 != m0:
+        shift = odds / (m1 - m0)
+        threshold = ask(
+            "threshold",
+            Number(middle - pooled * shift),
+            2,
+            no_prior=middle,
+            unweighted=middle - (v1 + v0) / 2 * shift,
+            flipped=middle + pooled * shift,
+        )
+    if x is not None:
+        score, linear = ask.step(a * x * x + b * x + c), (m1 - m0) * (x - middle) / pooled + odds
+        ask("posterior", Number(chance(score), 3), 2, other=chance(-score), no_spread=chance(score + spread))
+        ask("class", Label(CLASSES[int(score < 0)], CLASSES), linear=CLASSES[int(linear < 0)])
+        ask("lda", Label(CLASSES[int(linear < 0)], CLASSES), quadratic=CLASSES[int(score < 0)])
+    return locals()
+
+
+def model(g: Given, course: Course) -> Working:
+    def log_odds(x: float, v1: Fraction = g.variance1, v0: Fraction = g.variance0) -> float:
+        return m.log_joint([x], g.prior1, [g.mean1], [[v1]]) - m.log_joint([x], 1 - g.prior1, [g.mean0], [[v0]])
+
+    pooled = g.variance0 + g.prior1 * (g.variance1 - g.variance0)
+    reach = float(max(abs(g.mean1), abs(g.mean0))) + float(pooled) ** 0.5
+    grid = np.array([-reach, 0, reach])
+    curve = np.polyfit(grid, [log_odds(x) for x in grid], 2)
+    slope, offset = np.polyfit(grid, [log_odds(x, pooled, pooled) for x in grid], 1)
+    keys: Working = {"coefficients": curve, "boundary": np.sort(np.roots(curve).real)}
+    keys |= {"point": -curve[2] / (curve[1] or 1), "threshold": -offset / (slope or 1)}
+    if g.query is not None:
+        score, linear = log_odds(float(g.query)), log_odds(float(g.query), pooled, pooled)
+        keys["posterior"] = (1 + np.tanh(score / 2)) / 2
+        keys |= {"class": CLASSES[score < -1e-12], "lda": CLASSES[linear < -1e-12]}
+    return keys
+
+
+def read(own: Own, course: Course) -> Given:
+    v1, v0 = own.number("variance1"), own.number("variance0")
+    need(min(v1, v0) > 0, "the variances must be positive")
+    return Given(
+        own.number("mean1"),
+        own.number("mean0"),
+        v1,
+        v0,
+        read_prior(own),
+        own.number("query") if own.has("query") else None,
+    )
+
+
+SETTINGS = {
+    "mean1": "the mean of class 1",
+    "mean0": "the mean of class 0",
+    "variance1": "the variance of class 1",
+    "variance0": "the variance of class 0",
+    "prior1": "the prior of class 1 (1/2 by default)",
+    "query": "an input to classify",
+}
+FAMILY = Family(
+    "qda-1d",
+    "discriminant",
+    "QDA in one dimension",
+    [
+        QuestionType("classify", "easy", "coefficients class"),
+        QuestionType("boundary", "medium", "coefficients boundary posterior"),
+        QuestionType("compare", "hard", "coefficients boundary class threshold lda"),
+    ],
+    draw,
+    solve,
+    model,
+    Inputs(read, SETTINGS, "mean1=2 mean0=0 variance1=4 variance0=1 query=-3"),
+)
