@@ -18,7 +18,7 @@ from generator.problem import DIFFICULTIES, Part, Problem
 from generator.sampling import Stream
 
 UGLY = re.compile(
-    r"[+-] -\d|(?<![\w.^{])1[u-z]\b|\d\.\d{9}|Fraction|Inexact|None\b|<<|<%|(?<![\d.])-0(?:\.0+)?(?![.\d])"
+    r"[+-] -\d|(?<![\w.^{])1[u-z]\b|\d\.0*[1-9]\d{8}|Fraction|Inexact|None\b|<<|<%|(?<![\d.])-0(?:\.0+)?(?![.\d])"
 )
 GUESSING_EDGE = 0.10  # how far a guess may beat chance
 ENOUGH_OPTIONS = 300  # parts, before guessing is judged

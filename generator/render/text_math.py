@@ -33,10 +33,10 @@ def _grouped(node: Element) -> str:
 
 
 def _script(text: str, letters: dict[str, str], sign: str) -> str:
-    tight = text.replace(" ", "")
+    tight = text.replace(" ", "").replace("″", "′′")
     if all(character in letters for character in tight):
         return "".join(letters[character] for character in tight)
-    return sign + (text if len(text) == 1 or text.isalpha() else f"({text.replace(' = ', '=')})")
+    return sign + (text if len(text) == 1 or (sign == "_" and text.isalpha()) else f"({text.replace(' = ', '=')})")
 
 
 def _row(nodes: list[Element]) -> str:
@@ -63,6 +63,8 @@ def _row(nodes: list[Element]) -> str:
 def _text(node: Element) -> str:
     parts = [_text(child) for child in node] if node.tag.startswith(("msu", "mover", "munder")) else []
     match node.tag:
+        case "mfrac" if node.get("linethickness", "1").startswith("0"):
+            return " choose ".join(map(_grouped, node))
         case "mfrac":
             return "/".join(map(_grouped, node))
         case "msqrt":
