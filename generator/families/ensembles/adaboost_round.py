@@ -80,7 +80,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         weights = ask(_id("weights", t), Row(new), marks=3, **slips)
     if given.query:
         backers = {c: [r for r, vote in zip(rounds, given.query, strict=True) if vote == c] for c in given.query}
-        votes = {c: printed_to(sum(r["alpha"] for r in group), 3) for c, group in backers.items()}
+        votes = {c: printed_to(sum((r["alpha"] for r in group), Fraction(0)), 3) for c, group in backers.items()}
         # The odds are exact where their logarithms are not, so they show a tie for certain.
         classes = tuple(dict.fromkeys((*given.query, *given.y)))
         support = {c: prod(1 / r["error"] - 1 for r in backers.get(c, [])) for c in classes}

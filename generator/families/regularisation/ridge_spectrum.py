@@ -43,8 +43,8 @@ def draw(rng: Stream, question: Question) -> Given:
         require(pleasant([(values[0] + lam) / (values[-1] + lam)], 2))
         return Given(values, n, lam / divisor)
     shares = f.shrinkage(values, lam)
-    require(pleasant([*shares, sum(shares)], 20))
-    ols = array([share.denominator * rng.choice([1, -1, 2, -2]) for share in shares])
+    require(pleasant([*shares, shares.sum()], 20))
+    ols = array([share.denominator * rng.multiple(1, -2, 2) for share in shares])
     require(max(abs(ols)) <= 12)
     return Given(values, n, lam / divisor, ols=ols)
 
