@@ -32,7 +32,7 @@ def qda_offset(square1: Scalar, square0: Scalar, prior1: Scalar, prior0: Scalar,
 
 def scatter(points: Array) -> Array:
     """The sum of the outer products of the deviations from the mean."""
-    total = sum(points)
+    total = points.sum(axis=0)
     return points.T @ points - total[:, None] * total / len(points)
 
 

@@ -35,7 +35,7 @@ def draw(rng: Stream, question: Question) -> Given:
     while True:
         offsets = [np.array(rng.points(-2, 2, n - 1)) for n in sizes]
         offsets = [np.vstack([d, -d.sum(axis=0)]) for d in offsets]
-        (a, b), (_, c) = sum(d.T @ d for d in offsets).tolist()
+        (a, b), (_, c) = (offsets[0].T @ offsets[0] + offsets[1].T @ offsets[1]).tolist()
         if b and a * c > b * b and max(abs(d).max() for d in offsets) <= 2:
             steps = [(u, v) for u in range(-4, 5) for v in range(-4, 5) if u * u + v * v >= 8]
             tops = {(u, v): (c * u - b * v, a * v - b * u) for u, v in steps}
@@ -90,7 +90,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         reason = (
             "Neither class varies along it, yet their means differ, so it separates them perfectly."
             if perfect
-            else r"It solves $\Sigma w = \mu_1 - \mu_0$. Other solutions exist, and they separate the data equally well."
+            else r"It solves $\Sigma w = \mu_1 - \mu_0$. Other solutions separate the data equally well."
         )
         ask(
             "degenerate",

@@ -8,7 +8,7 @@ from derive.course import Course
 from derive.formulas import knn as f
 from derive.models import knn as m
 from derive.models.numerics import floats
-from derive.numbers import Array, array
+from derive.numbers import Array, Scalar, array
 from generator.answers import LabelSet, Number, Row
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
@@ -44,7 +44,7 @@ def neighbours(given: Given) -> tuple[list[list[int]], bool]:
     return orders, tied
 
 
-def predictions(y: Array, orders: list[list[int]], k: int) -> list[str | Fraction]:
+def predictions(y: Array, orders: list[list[int]], k: int) -> list[Scalar]:
     return [f.vote(list(y[near[:k]])) if isinstance(y[0], str) else sum(y[near[:k]]) / k for near in orders]
 
 

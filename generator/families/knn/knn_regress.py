@@ -59,7 +59,7 @@ def solve(given: Given, course: Course, ask: Ask) -> Working:
         lengths**given.power if manhattan else lengths if given.power == 2 else array([*map(sqrt, map(abs, lengths))])
     )
     weights = ask.step(f.inverse_weights(powered))
-    if lost is not None:
+    if lost is not None and given.prediction is not None:
         own_weight, known = (weights[near.index(lost)] if lost in near else 0), weights @ y[near]
         others = [j for j, i in enumerate(near) if i != lost]
         y[lost] = ask(
