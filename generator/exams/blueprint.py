@@ -208,6 +208,8 @@ def _date(table: Settings) -> str:
 
 def _duration(table: Settings) -> str:
     minutes = table.get("duration", "")
+    if isinstance(minutes, str) and minutes.isdecimal() and len(minutes) < 5:
+        minutes = int(minutes)
     if isinstance(minutes, str):
         return _text(table, "duration")
     if type(minutes) not in (int, float) or minutes < 1 or minutes % 1:

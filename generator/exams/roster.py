@@ -82,6 +82,8 @@ def read_roster(path: Path) -> list[Student]:
     seen: dict[str, int] = {}
     for number, cells in records.items():
         id = cells.get(key, "")
+        if id and not any(map(str.isalnum, id)):
+            raise InputError(f"{path}, row {number}: {id!r} is not an id; correct it, or remove the row")
         if not id:
             raise InputError(f"{path}, row {number}: the {key} is empty; fill it in, or remove the row")
         if (earlier := seen.setdefault(id.casefold(), number)) != number:

@@ -42,6 +42,7 @@ def test_canvas(tmp_path: Path) -> None:
             marks=pytest.mark.xfail(reason="read_grid takes a last row with only a name for a note"),
         ),
         ("who,name\n1,X", "no id column"),
+        ("id,name\n1,X\n---", "row 3.*not an id"),
         ("id,name", "no students"),
         pytest.param("id,name" + "".join(f"\n{i},X" for i in range(10_001)), "10,001", id="too many"),
     ],
