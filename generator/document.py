@@ -1,11 +1,24 @@
 """The two kinds of document that the renderers lay out."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from generator.problem import Problem
 
 Paper = Literal["a4", "letter"]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Whose exam paper this is, in plain text. With no name, the id is a version's number."""
+
+    id: str
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.id if self.name else f"Version {self.id}"
 
 
 @dataclass(frozen=True)
@@ -18,6 +31,8 @@ class ProblemSet:
     problems: tuple[Problem, ...]
     solutions: bool
     paper: Paper = "a4"
+    candidate: Candidate | None = None  # makes it an exam paper
+    layout: Path | None = None  # a folder of templates that replace those of the same name
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,7 @@ _SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
 _CLUSTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 _LIGATURE = re.compile(r"(?<=[-–])(?=-)|(?<=,)(?=,)|(?<=['’])(?=['’])|(?<=[!?‘])(?=‘)")
 _BLANK_LINES = re.compile(r"\n\s*\n")  # a paragraph break is an error inside most commands
+_CODE = re.compile(r"\{\[\}U\+((?:10|[0-9A-F])?[0-9A-F]{4})\{\]\}")
 _LEADING_STAR = re.compile(r"^(\s*)\*")
 
 
@@ -61,6 +62,11 @@ def tex_text(text: str) -> str:
     """LaTeX that prints the text. A character that the fonts lack shows as its code, such as [U+4E2D]."""
     escaped = "".join(map(_cluster, _CLUSTER.findall(unicodedata.normalize("NFC", text))))
     return _LEADING_STAR.sub(r"\1{*}", _LIGATURE.sub("{}", _BLANK_LINES.sub("\n", escaped)))
+
+
+def unshown(tex: str) -> list[str]:
+    """The characters that `tex_text` had to write as codes."""
+    return list(dict.fromkeys(chr(int(code, 16)) for code in _CODE.findall(tex)))
 
 
 @cache

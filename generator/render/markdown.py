@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textwrap import indent
 from urllib.parse import quote
 
-from generator.document import Document
+from generator.document import Document, ProblemSet
 from generator.figure import Figure
 from generator.render.markup import Node, parse
 from generator.render.svg import svg
@@ -22,9 +22,14 @@ class MarkdownWriter(Writer):
     def __init__(self) -> None:
         super().__init__()
         self.shown: dict[str, Figure] = {}
+        self.stem = ""  # if set, figures are named after it
+        self.numbers: dict[str, int] = {}
 
     def files(self, document: Document, name: str) -> dict[str, bytes]:
         """The document, and just those figures that it shows."""
+        if isinstance(document, ProblemSet) and document.candidate:
+            # A figure's own name holds its problem's id, which an exam must not give away.
+            self.stem = name.removesuffix(".md")
         text = self.document(document).rstrip() + "\n"
         return {name: text.encode()} | {path: svg(figure).encode() for path, figure in self.shown.items()}
 
@@ -97,6 +102,8 @@ class MarkdownWriter(Writer):
 
     def address(self, node: Node) -> str:
         path = f"figures/{node.detail}"
+        if self.stem:
+            path = f"figures/{self.stem}-{self.numbers.setdefault(node.detail, len(self.numbers) + 1)}.svg"
         self.shown[path] = self.figure(node)
         return quote(path)
 

@@ -82,6 +82,13 @@ def parse(markdown: str) -> tuple[Node, ...]:
     return _nodes(iter(_parser().parse(markdown)), markdown)
 
 
+def paragraph_lines(markdown: str) -> list[int]:
+    """The line, counted from 0, on which each outermost paragraph of words starts."""
+    hidden = INLINE_MATHS.sub(lambda maths: maths[0].replace("|", HIDDEN_BAR), markdown)
+    starts = [token.map for token in _parser().parse(hidden) if token.level == 0 and token.nesting >= 0]
+    return [span[0] for span, node in zip(starts, parse(markdown), strict=True) if span and node.kind == "paragraph"]
+
+
 def _nodes(tokens: Iterator[Token], source: str) -> tuple[Node, ...]:
     """The nodes up to the token that closes their parent."""
     nodes: list[Node] = []

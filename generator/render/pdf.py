@@ -6,12 +6,14 @@ Everything is written in Typst's code mode, where text is a string literal and s
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from threading import Lock
 
 import typst
 
 from derive.errors import InputError
-from generator.document import Document
+from generator.document import Document, ProblemSet
+from generator.render.layouts import origin
 from generator.render.markup import Node
 from generator.render.paged import PagedWriter, arranged
 from generator.render.svg import svg
@@ -88,25 +90,46 @@ def _array(items: Iterable[str]) -> str:
     return "(" + "".join(f"{item}, " for item in items) + ")"
 
 
+class MissingCharacters(InputError):
+    """No font has these."""
+
+    def __init__(self, characters: str) -> None:
+        super().__init__(characters)
+        self.characters = characters
+
+    def __str__(self) -> str:
+        return f"the PDF's fonts cannot show {self.characters}; reword the text, or use the md format"
+
+
 @cache
-def _compiler() -> typst.Compiler:
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False), ignore_system_fonts=True)
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    fonts = typst.Fonts(include_system_fonts=system_fonts)
+    return typst.Compiler(font_paths=fonts, ignore_system_fonts=not system_fonts)
 
 
 def pdf(document: Document) -> bytes:
-    source = TypstWriter().document(document).encode()
+    source = TypstWriter().document(document)
+    exam = document if isinstance(document, ProblemSet) and document.candidate else None
+    folder = document.layout if isinstance(document, ProblemSet) else None
+    try:
+        return _typeset(source, folder, system_fonts=False)
+    except MissingCharacters:
+        if not exam:
+            raise
+    # A name cannot be reworded. The machine's fonts come second, since they make the bytes depend on it.
+    return _typeset(source, folder, system_fonts=True)
+
+
+def _typeset(source: str, folder: Path | None, system_fonts: bool) -> bytes:
     try:
         with _compiling:
             # Only under a standard such as this one is a missing character an error and not an empty box.
-            content = _compiler().compile(source, format="pdf", pdf_standards=["ua-1"])
+            content = _compiler(system_fonts).compile(source.encode(), format="pdf", pdf_standards=["ua-1"])
     except typst.TypstError as error:
-        raise InputError(_explanation(error.message)) from None
+        if missing := dict.fromkeys(re.findall(r'the text `?"(.+?)"`? could not be displayed', error.message)):
+            raise MissingCharacters(" ".join(missing)) from None
+        quoted = re.findall(r"^ *\d+ │ (.*)", error.diagnostic, re.MULTILINE)
+        place = origin(quoted, folder) if folder else ""
+        raise InputError(f"{place}the PDF could not be typeset: {' '.join(error.message.split())}") from None
     assert isinstance(content, bytes)
     return content
-
-
-def _explanation(message: str) -> str:
-    missing = dict.fromkeys(re.findall(r'the text `?"(.+?)"`? could not be displayed', message))
-    if missing:
-        return f"the PDF's fonts cannot show {' '.join(missing)}; reword the text, or use the md format"
-    return f"the PDF could not be typeset: {' '.join(message.split())}"

@@ -1,12 +1,12 @@
 """What the formats share: the walk over the Markdown tree, and all that a layout may call.
 
 A layout is `templates/layouts/KIND.SUFFIX.j2`. It is given `document`, its writer as `write`, and the
-functions `lettered`, `marks`, `options`, `room` and `slips`.
+functions `lettered`, `marks`, `numeral`, `options`, `room` and `slips`.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import cache
+from pathlib import Path
 from typing import ClassVar
 
 from derive.errors import InputError
@@ -14,12 +14,10 @@ from generator.answers import Choice, Selection
 from generator.document import Document, ProblemSet
 from generator.figure import Figure
 from generator.problem import Part, Problem
+from generator.render.layouts import filled
 from generator.render.markup import Node, parse
-from generator.templating import environment
 
 MOST_ROOM = 120
-
-_environment = cache(environment)
 
 
 class Writer(ABC):
@@ -29,16 +27,17 @@ class Writer(ABC):
 
     def __init__(self) -> None:
         self.figures: Mapping[str, Figure] = {}
+        self.folder: Path | None = None
 
     def document(self, document: Document) -> str:
         if isinstance(document, ProblemSet):
+            self.folder = document.layout
             return self.fill("problems", document=document, total=sum(p.marks for p in document.problems))
         return self.fill("article", document=document)
 
     def fill(self, layout: str, **values: object) -> str:
-        helpers = {function.__name__: function for function in (lettered, marks, options, room, slips)}
-        template = _environment().get_template(f"layouts/{layout}.{self.suffix}.j2")
-        return template.render(helpers, write=self, **values)
+        helpers = {function.__name__: function for function in (lettered, marks, numeral, options, room, slips)}
+        return filled(f"{layout}.{self.suffix}.j2", self.folder, {**helpers, "write": self, **values})
 
     def __call__(self, markdown: str, problem: Problem | None = None, lead: str = "") -> str:
         """A text in this format. `lead`, which is in this format already, starts its first line."""
@@ -89,13 +88,18 @@ def lettered(problem: Problem) -> list[tuple[str, Part]]:
     return [(chr(ord("a") + i % 26) * (i // 26 + 1), part) for i, part in enumerate(problem.parts)]
 
 
-def marks(count: int) -> str:
-    return f"{count} mark{'' if count == 1 else 's'}"
+def numeral(count: float) -> str:
+    """A number of marks, such as 2 or 1.5."""
+    return f"{float(count):.2f}".rstrip("0").rstrip(".")
+
+
+def marks(count: float) -> str:
+    return f"{numeral(count)} mark{'' if numeral(count) == '1' else 's'}"
 
 
 def room(part: Part) -> int:
     """Millimetres of space to write in. A choice needs some for rough work."""
-    return min(3 + (4 if isinstance(part.answer, Choice | Selection) else 7) * part.marks, MOST_ROOM)
+    return min(3 + round((4 if isinstance(part.answer, Choice | Selection) else 7) * part.marks), MOST_ROOM)
 
 
 def options(part: Part, feedback: bool = False) -> list[tuple[str, str]]:

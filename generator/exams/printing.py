@@ -1,0 +1,101 @@
+"""An exam's papers, solutions and marking scheme as files."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from io import BytesIO
+
+from pypdf import PdfReader, PdfWriter
+
+from derive.errors import InputError
+from generator.document import Candidate, ProblemSet
+from generator.exams.model import Blueprint, Paper
+from generator.exams.scheme import marked_solution
+from generator.render import render
+from generator.render.escape import unshown
+from generator.render.pdf import MissingCharacters
+
+
+def student_files(
+    blueprint: Blueprint, paper: Paper, formats: Sequence[str], formulas: bytes | None = None
+) -> dict[str, bytes]:
+    """`formulas` is a PDF that follows the paper's own pages."""
+    files = _files(_document(blueprint, paper), formats, paper.stem)
+    if formulas and (name := f"{paper.stem}.pdf") in files:
+        writer = PdfWriter(clone_from=BytesIO(files[name]))
+        _add(writer, formulas)
+        files[name] = _written(writer)
+    return files
+
+
+def solution_files(blueprint: Blueprint, paper: Paper, formats: Sequence[str]) -> dict[str, bytes]:
+    return _files(_worked(blueprint, paper, "solutions"), formats, paper.stem)
+
+
+def scheme_files(blueprint: Blueprint, paper: Paper, formats: Sequence[str]) -> dict[str, bytes]:
+    problems = tuple(
+        replace(problem, parts=tuple(replace(part, solution=marked_solution(part)) for part in problem.parts))
+        for problem in paper.problems
+    )
+    return _files(_worked(blueprint, replace(paper, problems=problems), "marking scheme"), formats, "marking-scheme")
+
+
+def merged(pdfs: Sequence[bytes]) -> bytes:
+    """One PDF in which each paper starts on an odd page, for two-sided printing."""
+    writer = PdfWriter()
+    for content in pdfs:
+        if len(writer.pages) % 2:
+            writer.add_blank_page()
+        _add(writer, content)
+    return _written(writer)
+
+
+def _add(writer: PdfWriter, content: bytes) -> None:
+    for page in PdfReader(BytesIO(content)).pages:
+        writer.add_page(page)
+
+
+def _written(writer: PdfWriter) -> bytes:
+    buffer = BytesIO()
+    writer.write(buffer)
+    return buffer.getvalue()
+
+
+def _document(blueprint: Blueprint, paper: Paper) -> ProblemSet:
+    return ProblemSet(
+        title=blueprint.title,
+        subtitle=" · ".join(filter(None, (blueprint.course_name, blueprint.date, blueprint.duration))),
+        instructions=blueprint.instructions,
+        problems=paper.problems,
+        solutions=False,
+        paper=blueprint.paper,
+        candidate=Candidate(paper.student.id, paper.student.name.strip()),
+        layout=blueprint.layout,
+    )
+
+
+def _worked(blueprint: Blueprint, paper: Paper, kind: str) -> ProblemSet:
+    return replace(_document(blueprint, paper), title=f"{blueprint.title}: {kind}", instructions="", solutions=True)
+
+
+def _files(document: ProblemSet, formats: Sequence[str], stem: str) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    try:
+        for format in formats:
+            files |= render(document, format, stem)
+    except MissingCharacters as error:
+        raise InputError(
+            f"{_whose(document)}: no installed font can show {error.characters}; install one that can, such as "
+            "a Noto font for that script, or respell the text in the roster or the blueprint, or use the md format"
+        ) from None
+    if missing := unshown(files.get(f"{stem}.tex", b"").decode()):
+        raise InputError(
+            f"{_whose(document)}: pdflatex cannot show {' '.join(missing)}; use the pdf or md format in place of "
+            "tex, or respell the text in the roster or the blueprint"
+        )
+    return files
+
+
+def _whose(document: ProblemSet) -> str:
+    who = document.candidate
+    assert who
+    return f"the paper of student {who.id} ({who.name})" if who.name else f"version {who.id}"
