@@ -81,11 +81,12 @@ def test_other_scripts_use_installed_fonts(paper, name, language):
     assert student_files(replace(EXAM, title=name), named(paper, name), ["pdf"], None)
 
 
-def test_a_missing_font_names_the_student(paper, monkeypatch):
+@pytest.mark.parametrize("name", ["测试", "اختبار", "परीक्षण"])
+def test_a_missing_font_names_the_student(paper, name, monkeypatch):
     bundled = pdf._compiler(False)
     monkeypatch.setattr(pdf, "_compiler", lambda system_fonts: bundled)
     with pytest.raises(InputError, match=r"student s017.*install"):
-        student_files(EXAM, named(paper, "测试"), ["pdf"], None)
+        student_files(EXAM, named(paper, name), ["pdf"], None)
 
 
 def test_formulas_follow_the_paper_and_papers_start_on_odd_pages(paper):
