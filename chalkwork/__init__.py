@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from chalkwork.checking import Report as Report
     from chalkwork.checking import check as check
     from chalkwork.checking import check_text as check_text
+    from chalkwork.exams import exam as exam
+    from chalkwork.exams import grade as grade
     from chalkwork.handbook import Handbook as Handbook
     from chalkwork.handbook import derive as derive
     from chalkwork.sheets import Sheet as Sheet
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "chalkwork.catalogue": "derivations families",
     "chalkwork.checking": "Report check check_text",
+    "chalkwork.exams": "exam grade",
     "chalkwork.handbook": "Handbook derive",
     "chalkwork.sheets": "Sheet sheet",
     "chalkwork.solving": "Solution solve",

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chalkwork.results import CourseSource, Names, Result, as_course, names, paper_size
+from derive.course import Course
 from derive.proofs import registry
 from generator.document import Article, Document, Paper
-from generator.handbook import Chapter, chapter, text
+from generator.handbook import Chapter, chapter, formula_sheet, text
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Handbook(Result):
 
     @property
     def formula_sheet(self) -> Article:
-        return Article("Formula sheet", self.course_name, text("formulas", self.derivations), self.paper, compact=True)
+        return formula_sheet(Course(self.course_name), self.paper, self.derivations)
 
     def data(self) -> dict[str, Any]:
         return {"derivations": [derivation.data() for derivation in self.derivations]}

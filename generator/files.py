@@ -1,10 +1,14 @@
 """Writes a set of files so that nothing is lost and nothing is left half-written."""
 
+import filecmp
+import shutil
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from types import TracebackType
+from typing import BinaryIO, Self
 
 from derive.errors import InputError
 
@@ -17,48 +21,70 @@ def new_folder(name: str) -> Path:
     return next(path for path in candidates if not path.exists())
 
 
-def _changed(files: Mapping[str, bytes], folder: Path, force: bool) -> list[str]:
-    """The names that need writing. Refuses before anything is touched."""
-    changed = []
-    for name, content in files.items():
-        path = folder / name
-        if path.is_dir():
-            raise InputError(f"{path} is a folder, so no file can take its place")
-        if not path.exists():
-            changed.append(name)
-        elif path.read_bytes() != content:
-            if not force:
-                raise InputError(f"{path} exists with different content; choose another folder, or use --force")
-            changed.append(name)
-    return changed
+class Staging:
+    """Every file is complete, on the same disk, before the first one is moved into place."""
 
+    def __init__(self, folder: Path, force: bool = False) -> None:
+        self.folder, self.force = folder, force
+        self.staged: dict[str, Path] = {}
+        self.numbers = count()
 
-def _place(files: Mapping[str, bytes], folder: Path) -> None:
-    """Every file is complete on the same disk before the first one is moved into place."""
-    folders = {parent for name in files for parent in (folder / name).parents}
-    new_folders = sorted(parent for parent in folders if not parent.exists())
-    try:
-        for parent in sorted(folders):
-            parent.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as staging:
-            staged = {name: Path(staging, str(i)) for i, name in enumerate(files)}
-            for name, path in staged.items():
-                path.write_bytes(files[name])
-            for name, path in staged.items():
-                path.replace(folder / name)
-    except BaseException:
-        for parent in reversed(new_folders):
-            with suppress(OSError):
-                parent.rmdir()
-        raise
+    def __enter__(self) -> Self:
+        self.made = [path for path in (self.folder, *self.folder.parents) if not path.exists()]
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.scratch = Path(tempfile.mkdtemp(dir=self.folder, prefix=".unfinished-"))
+        except OSError as error:
+            raise self._fault(error) from None
+        return self
+
+    def _fault(self, error: OSError) -> InputError:
+        in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
+        return InputError(f"cannot write to {self.folder}: {'a file is in the way' if in_the_way else error.strerror}")
+
+    @contextmanager
+    def open(self, name: str, replace: bool = False) -> Iterator[BinaryIO]:
+        """A file to stream into. `replace` lets it take the place of a different one, as `force` does for all."""
+        path, target = self.scratch / str(next(self.numbers)), self.folder / name
+        with path.open("wb") as file:
+            yield file
+        if target.is_dir():
+            raise InputError(f"{target} is a folder, so no file can take its place")
+        if target.exists() and filecmp.cmp(path, target, shallow=False):
+            return
+        if target.exists() and not (self.force or replace):
+            raise InputError(f"{target} exists with different content; choose another folder, or use --force")
+        self.staged[name] = path
+
+    def add(self, files: Mapping[str, bytes], replace: bool = False, first: bool = False) -> None:
+        for name, content in files.items():
+            with self.open(name, replace) as file:
+                file.write(content)
+        if first:
+            self.staged = {name: self.staged[name] for name in files if name in self.staged} | self.staged
+
+    def read(self, name: str) -> bytes:
+        return self.staged.get(name, self.folder / name).read_bytes()
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        try:
+            if error is None:
+                for parent in {(self.folder / name).parent for name in self.staged}:
+                    parent.mkdir(parents=True, exist_ok=True)
+                for name, path in self.staged.items():
+                    path.replace(self.folder / name)
+        except OSError as late:
+            error = late
+        finally:
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            for path in self.made:
+                with suppress(OSError):
+                    path.rmdir()  # only if it is still empty
+        if isinstance(error, OSError):
+            raise self._fault(error) from None
 
 
 def write_files(files: Mapping[str, bytes], folder: Path, force: bool = False) -> list[Path]:
-    try:
-        if changed := _changed(files, folder, force):
-            _place({name: files[name] for name in changed}, folder)
-    except FileExistsError as error:
-        raise InputError(f"cannot write to {folder}: {error.filename} is a file, not a folder") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+    with Staging(folder, force) as staging:
+        staging.add(files)
     return [folder / name for name in files]

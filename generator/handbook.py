@@ -9,8 +9,9 @@ from derive.course import TOPICS, Course
 from derive.notation import rename, rename_formula
 from derive.proofs.agreement import Agreement, agreements
 from derive.proofs.links import SOUND, Link, checked_links
-from derive.proofs.registry import Entry
+from derive.proofs.registry import Entry, entries
 from derive.proofs.steps import Derivation
+from generator.document import Article, Paper
 from generator.latex import stacked
 from generator.templating import environment
 
@@ -109,3 +110,9 @@ def text(template: str, chapters: Sequence[Chapter]) -> str:
     """`template` is "handbook" or "formulas"."""
     found = environment().get_template(f"derivations/{template}.md.j2")
     return found.render(chapters=chapters, topics=TOPICS, COUNTED=COUNTED, stacked=stacked)
+
+
+def formula_sheet(course: Course, paper: Paper, chapters: Sequence[Chapter] = ()) -> Article:
+    """By default, of the course's topics."""
+    chapters = chapters or [chapter(entry, course) for entry in entries().values() if entry.topic in course.topics]
+    return Article("Formula sheet", course.name, text("formulas", chapters), paper, compact=True)

@@ -134,7 +134,7 @@ def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType,
     figures = {name: _relabelled(figure, letters) for name, figure in wording.figures.items()}
     statement = rename(f"{wording.statement}\n\n{caveat}".strip(), letters)
     return Problem(
-        id, family.id, family.topic, family.title, type.name, type.difficulty, numbers, statement, parts, figures
+        id, family.id, family.topic, family.title, type.name, type.difficulty, numbers, statement, parts, figures, given
     )
 
 

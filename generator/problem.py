@@ -1,7 +1,7 @@
 """A finished problem: all that a renderer, an exporter or a marker needs, and nothing about its family."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from generator.answers import Answer
@@ -24,12 +24,12 @@ class Mistake:
 class Part:
     id: str
     prompt: str
-    marks: int
+    marks: float  # whole, unless an exam has spread its own
     solution: str
     answer: Answer
     mistakes: tuple[Mistake, ...] = ()
 
-    def mark(self, response: Any) -> int:
+    def mark(self, response: Any) -> float:
         """The marks that a response earns."""
         return self.marks if self.answer.accepts(response) else 0
 
@@ -54,16 +54,22 @@ class Problem:
     statement: str
     parts: tuple[Part, ...]
     figures: Mapping[str, Figure]  # by file name; no two problems share one
+    source: Any = field(default=None, compare=False, repr=False)  # the family's own record of the numbers
+
+    def lettered(self) -> list[tuple[str, Part]]:
+        """The parts, as a, b, ..., z, aa, bb, ..."""
+        return [(chr(ord("a") + i % 26) * (i // 26 + 1), part) for i, part in enumerate(self.parts)]
 
     @property
-    def marks(self) -> int:
-        return sum(part.marks for part in self.parts)
+    def marks(self) -> float:
+        total = round(sum(part.marks for part in self.parts), 2)
+        return int(total) if total == int(total) else total
 
     @property
     def minutes(self) -> int:
         """A rule of thumb: a minute to read, a minute for each mark, and a quarter more for writing out working."""
         working = sum(part.marks for part in self.parts if part.answer.kind not in ("choice", "selection"))
-        return 1 + self.marks + working // 4
+        return int(1 + self.marks + working // 4)
 
     def _repr_markdown_(self) -> str:
         from generator.render.notebook import problem_markdown

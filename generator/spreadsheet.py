@@ -60,6 +60,10 @@ def _separated(text: str) -> tuple[list[list[str]], str]:
     return rows(separator), separator
 
 
+def _is_note(row: Row, above: Row) -> bool:
+    return row.number > above.number + 1 or bool(re.search(r"^[#*]|: |\. ?$|(\S+ ){4}", "".join(row.cells)))
+
+
 def grid(name: str, cells: Sequence[Sequence[object]], mark: str = "") -> Grid:
     rows = [Row(i, [_cell(value) for value in row]) for i, row in enumerate(cells, 1)]
     rows = [row for row in rows if any(row.cells)]
@@ -76,7 +80,8 @@ def grid(name: str, cells: Sequence[Sequence[object]], mark: str = "") -> Grid:
 
     first = next((i for i in range(len(rows)) if not is_remark(i)), 0)
     last = len(rows)
-    while last > first + 1 and is_remark(last - 1) and " " in "".join(rows[last - 1].cells):
+    # A last row with one word might be a student without an id. A note stands apart, or reads like one.
+    while last > first + 1 and is_remark(last - 1) and _is_note(rows[last - 1], rows[last - 2]):
         last -= 1
     rows = rows[first:last]
     if not rows:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from chalkwork.cli import check, derive, listing, sheet, solve
+from chalkwork.cli import check, derive, exam, listing, new, sheet, solve
 from derive.errors import ChalkworkError, InputError
 
 app = typer.Typer(
@@ -22,6 +22,9 @@ app.command("list")(listing.listing)
 app.command(add_help_option=False)(solve.solve)
 app.command()(derive.derive)
 app.command()(check.check)
+app.command()(exam.exam)
+app.command()(exam.grade)
+app.add_typer(new.app, name="new")
 
 
 def main() -> None:

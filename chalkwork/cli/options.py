@@ -1,6 +1,8 @@
 """The options that several commands share, and how a result reaches the user."""
 
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,6 +36,19 @@ def as_seed(seed: str | None) -> int | str | None:
 
 def note(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def progress(things: str) -> Callable[[int, int], None]:
+    """Shows a count on stderr, once a job has run for a while. Only a terminal gets one line that updates."""
+    shown, terminal = time.monotonic(), sys.stderr.isatty()
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > (0.2 if terminal else 3):
+            shown = time.monotonic()
+            print(f"{done:,} of {total:,} {things}", end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+
+    return show
 
 
 def deliver(result: "Result", format: list[str] | None, out: Path | None, force: bool) -> None:

@@ -190,7 +190,8 @@ class _Checker:
 def _is_numbers(side: list[Token]) -> bool:
     named = [i for i, token in enumerate(side) if token.kind in ("letter", "text") and token.text not in ("e", r"\pi")]
     sigmoids = all(side[i].text == r"\sigma" and [t.text for t in side[i + 1 : i + 2]] == ["("] for i in named)
-    return sigmoids and any(token.kind == "number" for token in side)
+    indexed = any(token.text == "_" and side[i - 1].kind == "letter" for i, token in enumerate(side))
+    return sigmoids and not indexed and any(token.kind == "number" for token in side)
 
 
 def _sentence(words: str) -> str:

@@ -1,6 +1,7 @@
 """What the dots stand for in a sum, a product or a list."""
 
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 from derive.check.syntax.tree import Node, bare, joined, number, symbol
@@ -94,6 +95,12 @@ def run(node: Node) -> Run:
     if len(ends) != 1 or len(places) > 1:
         raise Unchecked(_UNCLEAR)
     first, high = ends.pop()
+    if (
+        pattern == RUNNING
+        and high.kind == "number"
+        and (stop < len(items) or Fraction(high.text) <= Fraction(first.text))
+    ):
+        raise Unchecked("the dots stand for numbers that are not shown")
     if not first.text.isdecimal() or len(first.text) > 3:
         raise Unchecked(_UNCLEAR)
     low = int(first.text)

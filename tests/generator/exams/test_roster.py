@@ -36,11 +36,7 @@ def test_canvas(tmp_path: Path) -> None:
     [
         ("id,name\na,X\nA,Y", "row 3.*also in row 2"),
         ("id,name\n1,X\n,Y\n2,Z", "row 3.*empty"),
-        pytest.param(
-            "id,name\n1,X\n,Blip Zorp",
-            "row 3.*empty",
-            marks=pytest.mark.xfail(reason="read_grid takes a last row with only a name for a note"),
-        ),
+        pytest.param("id,name\n1,X\n,Blip Zorp", "row 3.*empty"),
         ("who,name\n1,X", "no id column"),
         ("id,name\n1,X\n---", "row 3.*not an id"),
         ("id,name", "no students"),

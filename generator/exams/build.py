@@ -1,0 +1,192 @@
+"""Makes an exam's folder, or adds to it."""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from derive.errors import InputError
+from generator.answers import Numeric
+from generator.csv_out import csv_bytes
+from generator.exams import manifest as manifests
+from generator.exams import papers, printing
+from generator.exams.codec import encode
+from generator.exams.model import Blueprint, KeyedPaper, Manifest, Paper, Scoring, Student
+from generator.exams.roster import file_stems
+from generator.files import Staging
+from generator.latex import fixed
+from generator.problem import Part
+from generator.workers import mapped
+
+LONG_JOB = 40  # papers; below this, starting workers costs more than it saves
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Job:
+    blueprint: Blueprint
+    paper: Paper
+    formats: Sequence[str]
+    formulas: bytes | None
+
+
+def _digest(blueprint: Blueprint) -> str:
+    """Of all that shows on a paper."""
+    files = [slot.table for slot in blueprint.slots if slot.table]
+    files += sorted(path for path in blueprint.layout.rglob("*") if path.is_file()) if blueprint.layout else []
+    slots = tuple(replace(slot, table=None) for slot in blueprint.slots)
+    shown = replace(blueprint, path=Path(), slots=slots, layout=None, scoring=Scoring())
+    content = json.dumps(encode(shown), default=str).encode() + b"".join(path.read_bytes() for path in files)
+    return hashlib.sha256(content).hexdigest()
+
+
+def _print(job: Job) -> dict[str, bytes]:
+    student = printing.student_files(job.blueprint, job.paper, job.formats, job.formulas)
+    solutions = printing.solution_files(job.blueprint, job.paper, job.formats)
+    return {f"students/{name}": content for name, content in student.items()} | {
+        f"instructor/solutions/{name}": content for name, content in solutions.items()
+    }
+
+
+def _formula_sheet(blueprint: Blueprint) -> bytes:
+    from generator.handbook import formula_sheet
+    from generator.render import render
+
+    return render(formula_sheet(blueprint.course, blueprint.paper), "pdf", "formulas")["formulas.pdf"]
+
+
+def _as_typed(part: Part) -> str:
+    """A key as a student would type it."""
+    answer = part.answer
+    if answer.kind == "written":
+        return "(written)"
+    if not isinstance(answer, Numeric):
+        return answer.value if isinstance(answer.value, str) else ", ".join(answer.value)
+
+    def text(value: Any) -> str:
+        if isinstance(value, list):
+            return ("; " if isinstance(value[0], list) else ", ").join(map(text, value))
+        return str(value) if answer.decimals is None else fixed(value, answer.decimals)
+
+    return f"({text(answer.shown)})" if answer.rank else text(answer.shown)
+
+
+def _tables(manifest: Manifest) -> dict[str, bytes]:
+    labels = [label for question in manifest.papers[0].questions for label in question.parts]
+    who = ["id", "name"] if manifest.has_roster else ["version"]
+    keys = [
+        [paper.student.id, paper.student.name][: len(who)]
+        + [_as_typed(part) for q in paper.questions for part in q.parts.values()]
+        for paper in manifest.papers
+    ]
+    blank = [[*row[:2], *[""] * len(labels)] for row in keys] if manifest.has_roster else []
+    header = [*who, *labels] if manifest.has_roster else ["id", "version", *labels]
+    return {
+        "instructor/keys.csv": csv_bytes([[*who, *labels], *keys]),
+        "instructor/blank-responses.csv": csv_bytes([header, *blank]),
+    }
+
+
+def _class_list(students: Sequence[Student], old: Manifest | None) -> list[tuple[Student, str]]:
+    """Earlier students keep their places and file names, even if they have left the roster. Late ones come last."""
+    now = {student.id: student for student in students}
+    earlier = [(now.pop(p.student.id, p.student), p.stem) for p in old.papers] if old else []
+    late = list(now.values())
+    return earlier + list(zip(late, file_stems(late, [stem for _, stem in earlier]), strict=True))
+
+
+def _sources(blueprint: Blueprint, seed: str) -> list[papers.Source]:
+    found = []
+    for number, slot in enumerate(blueprint.slots, 1):
+        try:
+            found.append(papers.source(slot, blueprint, seed))
+        except InputError as error:
+            raise InputError(f"{blueprint.path}, question {number}: {error}") from None
+    return found
+
+
+def _jobs(
+    blueprint: Blueprint,
+    people: Sequence[tuple[Student, str]],
+    seed: str,
+    kept: dict[str, KeyedPaper],
+    keyed: list[KeyedPaper],
+) -> Iterator[Paper]:
+    """The papers that need printing. Every paper's keys go into `keyed`."""
+    sources = _sources(blueprint, seed)
+    for student, stem in people:
+        drawn = [source.fresh(student.id) for source in sources]
+        paper = Paper(student, stem, tuple(problem for problem, _ in drawn))
+        if student.id in kept:
+            keyed.append(replace(kept[student.id], student=student))
+        else:
+            keyed.append(manifests.keyed(paper, blueprint.slots, [attempt for _, attempt in drawn]))
+            yield paper
+
+
+def _keys(paper: KeyedPaper) -> object:
+    return [(question.given, encode(question.parts)) for question in paper.questions]
+
+
+def build(
+    blueprint: Blueprint,
+    students: Sequence[Student],
+    has_roster: bool,
+    folder: Path,
+    formats: Sequence[str],
+    seed: str | None,
+    force: bool,
+    workers: int,
+    progress: Progress,
+) -> Manifest:
+    old = manifests.load(folder) if (folder / manifests.NAME).exists() else None
+    if old and old.has_roster != has_roster:
+        raise InputError(
+            f"{folder} holds an exam made with {'a roster' if old.has_roster else '--versions'}; use another folder"
+        )
+    seed, digest = seed or (old.seed if old else secrets.token_hex(16)), _digest(blueprint)
+    people = _class_list(students, old)
+    before = {paper.student.id: paper for paper in old.papers} if old else {}
+    # Papers that were made from this very blueprint stay as they are, even after an upgrade.
+    suffixes = [{"github": "github.md"}.get(format, format) for format in formats]
+    kept = {
+        student.id: before[student.id]
+        for student, stem in people
+        if old and (old.seed, old.digest) == (seed, digest) and student.id in before
+        if before[student.id].student.name == student.name
+        if all((folder / "students" / f"{stem}.{suffix}").exists() for suffix in suffixes)
+    }
+    formulas = _formula_sheet(blueprint) if blueprint.formula_sheet and len(kept) < len(people) else None
+    keyed: list[KeyedPaper] = []
+    count = len(people) - len(kept)
+    with Staging(folder, force) as staging:
+
+        def jobs() -> Iterator[Job]:
+            for paper in _jobs(blueprint, people, seed, kept, keyed):
+                if not force and paper.student.id in before and _keys(keyed[-1]) != _keys(before[paper.student.id]):
+                    raise InputError(f"this would change the paper {paper.stem}; use --force, or another folder")
+                if paper.student == people[0][0]:
+                    scheme = printing.scheme_files(blueprint, paper, formats)
+                    staging.add({f"instructor/{name}": content for name, content in scheme.items()})
+                yield Job(blueprint, paper, formats, formulas)
+
+        for done, files in enumerate(mapped(_print, jobs(), workers if count >= LONG_JOB else 1), 1):
+            staging.add(files)
+            progress(done, count)
+        manifest = Manifest(
+            blueprint.title, seed, digest, has_roster, blueprint.course, blueprint.scoring, tuple(keyed)
+        )
+        summaries = _tables(manifest)
+        if "pdf" in formats and (count or not (folder / "students/all-papers.pdf").exists()):
+            pdfs = [staging.read(f"students/{stem}.pdf") for _, stem in people]
+            summaries["students/all-papers.pdf"] = printing.merged(pdfs)
+        content = manifests.dump(manifest)
+        if old and (earlier := (folder / manifests.NAME).read_bytes()) != content:
+            summaries[f"instructor/earlier/manifest-{hashlib.sha256(earlier).hexdigest()[:8]}.json"] = earlier
+        # The manifest goes first: were the run cut short, no paper would be without its keys.
+        staging.add(summaries, replace=old is not None)
+        staging.add({manifests.NAME: content}, replace=True, first=True)
+    return manifest

@@ -1,0 +1,1 @@
+"""Problem banks as files that an LMS or a program imports."""
