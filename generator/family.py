@@ -3,16 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 
 from derive.course import Course
 from derive.numbers import Scalar, array
-from generator import latex
+from generator import latex, plugins
 from generator.answers import Answer, Numeric
 from generator.inputs import Inputs
-from generator.problem import Difficulty
+from generator.problem import DIFFICULTIES, Difficulty
 from generator.sampling import Stream
 
 Given = TypeVar("Given")
@@ -66,6 +67,8 @@ class Ask:
 
     def __call__(self, id: str, answer: Answer, marks: int = 1, **mistakes: Any) -> Any:
         """Record a part. Each keyword names a typical mistake and gives its value; the template explains it."""
+        if not isinstance(answer, Answer):
+            raise TypeError(f"the part {id!r} needs a typed answer, such as Number(value)")
         if id in self.parts:
             raise ValueError(f"the part {id!r} is asked twice")
         self.parts[id] = Asked(answer, marks, {} if self.rounding else _evaluated(mistakes))
@@ -94,7 +97,7 @@ def _evaluated(mistakes: Mapping[str, Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Family(Generic[Given]):
-    """`Given` is a dataclass of the numbers. A field named `story` holds wording that is not part of them."""
+    """`Given` is a dataclass or a dict of the numbers. A field named `story` holds wording that is not part of them."""
 
     id: str
     topic: str
@@ -106,7 +109,20 @@ class Family(Generic[Given]):
     inputs: Inputs[Given] | None = None  # how `chalkwork solve` takes a user's own numbers
     natural_count: int | None = None  # about how many medium variants there are, if that is under 500
     kind: Literal["numeric", "proofs", "claims"] = "numeric"
+    file: Path | None = None  # of an instructor's own family; set when it is loaded
+
+    def nearest(self, difficulty: str) -> str:
+        """An own family may lack a difficulty. The nearest that it has, or the easier of two, then stands in."""
+        if not self.file:
+            return difficulty
+        ranks: dict[str, int] = {level: rank for rank, level in enumerate(DIFFICULTIES)}
+        levels = (type.difficulty for type in self.types)
+        return min(levels, key=lambda level: (abs(ranks[level] - ranks[difficulty]), ranks[level]))
 
     @property
     def template(self) -> str:
+        """A name under `templates/`, or the full path of an instructor's file."""
+        name = self.id + plugins.SUFFIX
+        if own := plugins.template_file(name) or (self.file and self.file.with_name(name)):
+            return str(own)
         return f"problems/{self.topic}/{self.id}.md.j2" if self.kind == "numeric" else f"problems/{self.kind}.md.j2"

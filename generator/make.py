@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields, is_dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 from derive.course import Course
 from derive.errors import InputError, choose
 from derive.notation import rename, rename_label
+from generator import plugins
 from generator.answers import Written, json_number
 from generator.family import Ask, Asked, Family, Question, QuestionType, Working
 from generator.figure import Figure, Plot
@@ -48,6 +50,7 @@ def choose_question(
         types = [t for t in types if t.name == name]
     if difficulty is not None:
         level = choose("difficulty", difficulty, DIFFICULTIES)
+        level = level if type else family.nearest(level)
         types = [t for t in types if t.difficulty == level]
     if not types:
         raise InputError(f"{family.id} has no {difficulty} question" + (f" of type {type}" if type else ""))
@@ -55,6 +58,16 @@ def choose_question(
         types = [t for t in family.types if not t.written][-1:] or types
     chosen = rng.choice([t for t in types if not (form == "choice" and t.written)] or types)
     return Question(chosen.name, rng.choice(chosen.sizes), course, form)
+
+
+def _blamed(family: Family[Any], function: object) -> AbstractContextManager[None]:
+    """An error that passes through no line of the author's is put down to this function of theirs."""
+    return plugins.blamed(plugins.defined_at(function, family.file) if family.file else None)
+
+
+def _need(condition: object, family: Family[Any], function: object, fix: str) -> None:
+    if family.file and not condition:
+        raise InputError(f"{plugins.defined_at(function, family.file)}: {fix}")
 
 
 def _draw(family: Family[Any], question: Question, type: QuestionType, rng: Stream) -> tuple[Any, Solved]:
@@ -65,11 +78,18 @@ def _draw(family: Family[Any], question: Question, type: QuestionType, rng: Stre
             require(solved.reproducible)
         except Redraw:
             continue
+        _need(is_dataclass(given) or isinstance(given, Mapping), family, family.draw, "draw must return a dict")
         return given, solved
+    _need(False, family, family.draw, f"no numbers for {type.name!r} in {MOST_DRAWS} draws; require less")
     raise InputError(f"{family.id} found no suitable numbers for {type.name!r} in {MOST_DRAWS} draws")
 
 
 def draw_problem(family: Family[Any], question: Question, rng: Stream) -> Problem:
+    with _blamed(family, family.draw):
+        return _drawn(family, question, rng)
+
+
+def _drawn(family: Family[Any], question: Question, rng: Stream) -> Problem:
     type = next(t for t in family.types if t.name == question.type)
     given, solved = _draw(family, question, type, rng)
     problem = _finish(family, given, question.course, type, solved)
@@ -88,12 +108,17 @@ def draw_problem(family: Family[Any], question: Question, rng: Stream) -> Proble
 
 def solve_problem(family: Family[Any], given: Any, course: Course) -> Problem:
     """Every part that these numbers allow."""
-    return _finish(family, given, course, OWN_NUMBERS, _solve(family, given, course, OWN_NUMBERS))
+    with _blamed(family, family.solve):
+        return _finish(family, given, course, OWN_NUMBERS, _solve(family, given, course, OWN_NUMBERS))
 
 
 def _solve(family: Family[Any], given: Any, course: Course, type: QuestionType) -> Solved:
     ask = Ask()
     working = family.solve(given, course, ask)
+    _need(isinstance(working, Mapping), family, family.solve, "solve must end with `return locals()`, or a dict")
+    _need(any(map(type.asks, ask.parts)), family, family.solve, f"solve asks no part of the type {type.name!r}")
+    for id in type.parts.split():
+        _need(id in ask.parts, family, family.solve, f"the type {type.name!r} names {id!r}, which solve does not ask")
     parts = {id: part for id, part in ask.parts.items() if type.asks(id)}
     rounded_keys = {id: part.answer.shown for id, part in parts.items() if part.answer.relation == r"\approx"}
     if not rounded_keys and not ask.has_rounded_steps:
@@ -114,7 +139,12 @@ def _solve(family: Family[Any], given: Any, course: Course, type: QuestionType) 
 
 def _finish(family: Family[Any], given: Any, course: Course, type: QuestionType, solved: Solved) -> Problem:
     answers = {id: part.answer for id, part in solved.parts.items()}
-    caveat = verify(family.id, answers, family.model(given, course))
+    with _blamed(family, family.model):
+        modelled = family.model(given, course)
+        _need(isinstance(modelled, Mapping), family, family.model, "model must return a dict with each part's value")
+        for name in (name for name, answer in answers.items() if not isinstance(answer, Written)):
+            _need(name in modelled, family, family.model, f"model gives no value for the part {name!r}; add one")
+        caveat = verify(family.id, answers, modelled)
 
     numbers = _data(given)
     id = f"{family.id}-{_fingerprint(numbers, answers)}"
@@ -161,6 +191,10 @@ def _data(value: Any) -> Any:
     """Givens as JSON data that loses nothing: a fraction with no finite decimal becomes "1/3"."""
     if is_dataclass(value):
         return {field.name: _data(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {name: _data(entry) for name, entry in value.items()}
+    if isinstance(value, np.generic):
+        return value.item()
     if isinstance(value, list | tuple | np.ndarray):
         return [_data(entry) for entry in value]
     if isinstance(value, Fraction):

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from derive.course import TOPICS
-from derive.errors import choose
+from derive.errors import InputError, choose
 from derive.proofs.registry import entries as derivations
+from generator import plugins
 
 if TYPE_CHECKING:
     from generator.family import Family
@@ -44,8 +45,7 @@ def _generated(kind: str, topic: str) -> "Family[Any]":
 
 
 @cache
-def entries() -> dict[str, Entry]:
-    """Every family, in the order of the topics."""
+def _built_in() -> list[Entry]:
     found = [_written(path) for path in sorted(Path(__file__).with_name("families").glob("*/[!_]*.py"))]
     derived = {derivation.topic for derivation in derivations().values()}
     found += [
@@ -54,7 +54,46 @@ def entries() -> dict[str, Entry]:
         for kind, title in _GENERATED.items()
         if kind == "claims" or topic in derived
     ]
-    return {entry.id: entry for entry in sorted(found, key=lambda entry: list(TOPICS).index(entry.topic))}
+    return found
+
+
+def _own(family: "Family[Any]") -> Entry:
+    return Entry(family.id, family.topic, family.title, family.kind, lambda: family)
+
+
+@cache
+def _entries(folders: tuple[Path, ...]) -> dict[str, Entry]:
+    found = {entry.id: entry for entry in _built_in()}
+    owners = dict.fromkeys(found, "a built-in family")
+    for own in (*plugins.installed(), *(own for folder in folders for own in plugins.in_folder(folder))):
+        if own.id in found:
+            raise InputError(f"{own.file}: the id {own.id!r} is taken by {owners[own.id]}; choose another")
+        found[own.id], owners[own.id] = _own(own), str(own.file)
+    return {entry.id: entry for entry in sorted(found.values(), key=lambda entry: list(TOPICS).index(entry.topic))}
+
+
+def entries() -> dict[str, Entry]:
+    """Every family, in the order of the topics."""
+    return _entries(tuple(plugins.folders))
+
+
+def use_families(*folders: str | Path) -> None:
+    """Add the families and the templates in these folders to the built-in ones. This runs their Python files."""
+    for named in folders:
+        folder = Path(named).expanduser().resolve()
+        if not str(named).strip() or not folder.is_dir():
+            raise InputError(f"there is no folder {str(named)!r}; name the folder that holds your families")
+        if folder in plugins.folders:
+            continue
+        known = _entries((*plugins.folders, folder))
+        for file in sorted(folder.glob(f"[!_.]*{plugins.SUFFIX}")):
+            try:
+                choose("family", id := file.name.removesuffix(plugins.SUFFIX), known)
+            except InputError as error:  # a misspelt name would otherwise change nothing, in silence
+                raise InputError(f"{file}: {error}. Rename the template, or start its name with _") from None
+            if id not in known:
+                raise InputError(f"{file}: write the template's name in lower case")
+        plugins.folders.append(folder)
 
 
 def entry(name: str) -> Entry:

@@ -17,18 +17,20 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, nodes
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, FunctionLoader, Undefined, nodes
 from jinja2.ext import Extension
 from jinja2.parser import Parser
 
-from generator import latex, prose
+from derive.errors import InputError
+from generator import latex, plugins, prose
 from generator.answers import Written
 from generator.family import Asked
 from generator.figure import Figure
 from generator.plots import point_names
-from generator.templating import environment
+from generator.templating import FOLDERS, environment
 
 # Each is both a filter and a function: `x|num` and `num(x)`.
 HELPERS: list[Callable[..., Any]] = [
@@ -102,12 +104,32 @@ def _tidy(markdown: str) -> str:
 
 def _printed(value: Any) -> Any:
     """`<< x >>` on a number prints it as `num` does, so a raw Fraction or float never reaches the page."""
-    return value if isinstance(value, str) else latex.num(value)
+    return str(value) if isinstance(value, str | Undefined) else latex.num(value)
+
+
+def _own_source(name: str) -> tuple[str, str, None] | None:
+    """An instructor's template: a family's, by its full path, or one that it includes, by its name."""
+    file = Path(name) if Path(name).is_absolute() else plugins.template_file(name)
+    if not file or not file.is_file():
+        return None
+    try:
+        return file.read_text(encoding="utf-8-sig"), str(file), None
+    except (OSError, UnicodeError):
+        raise InputError(f"{file} cannot be read; save it as UTF-8 text") from None
+
+
+def _missing(template: str, what: str, tag: str, part: str) -> Exception:
+    if not Path(template).is_absolute():
+        return LookupError(f"{template} has no {what}")
+    lines = Path(template).read_text(encoding="utf-8").splitlines()
+    starts = (number for number, line in enumerate(lines, 1) if re.search(rf"part\s+.{re.escape(part)}.\s", line))
+    return InputError(f"{template}:{next(starts, len(lines) or 1)}: there is no {what}; add <% {tag} %>")
 
 
 @cache
 def _environment() -> Environment:
     jinja = environment([PartTag])
+    jinja.loader = ChoiceLoader([FunctionLoader(_own_source), FileSystemLoader(FOLDERS)])
     helpers = {function.__name__: function for function in HELPERS}
     jinja.filters.update(helpers)
     jinja.globals.update(helpers, zip=zip)
@@ -121,7 +143,8 @@ def word(template: str, problem_id: str, parts: Mapping[str, Asked], values: Map
     wording.statement = _tidy(_environment().get_template(template).render(context))
     for id, part in parts.items():
         if id not in wording.prompts:
-            raise LookupError(f"{template} has no part {id!r}")
+            raise _missing(template, f"part {id!r}", f'part "{id}"', id)
         if unexplained := part.mistakes.keys() - wording.feedback[id].keys():
-            raise LookupError(f"{template} has no mistake {min(unexplained)!r} in the part {id!r}")
+            name = min(unexplained)
+            raise _missing(template, f"mistake {name!r} in the part {id!r}", f'mistake "{name}"', id)
     return wording

@@ -15,9 +15,11 @@ def exam(
     seed: Annotated[str | None, Option(metavar="S", help="By default a secret one, kept in instructor/.")] = None,
     format: Annotated[list[str] | None, Option("--format", metavar="FORMAT", help="pdf, tex, md or github.")] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="By default, output/<blueprint name>/.")] = None,
+    families: o.FamilyFolders = None,
     force: Annotated[bool, Option("--force", help="Allow papers that exist to change.")] = False,
 ) -> None:
     """Make exam papers and their keys from a blueprint."""
+    chalkwork.use_families(*families or ())
     made = chalkwork.exam(
         blueprint,
         versions=versions,
@@ -37,10 +39,15 @@ def grade(
     exam: Annotated[Path, Argument(metavar="EXAM_DIR", help="The folder that `chalkwork exam` wrote.")],
     responses: Annotated[Path, Argument(metavar="RESPONSES", help="A row for each student: CSV or xlsx.")],
     out: Annotated[Path | None, Option(metavar="DIR", help="By default, instructor/marks/ in the exam.")] = None,
+    families: o.FamilyFolders = None,
     force: Annotated[bool, Option("--force", help="Replace results that were edited by hand.")] = False,
 ) -> None:
     """Mark typed answers, with follow-through credit."""
-    marks = chalkwork.grade(exam, responses, out=out, force=force)
+    from generator.plugins import blamed
+
+    chalkwork.use_families(*families or ())
+    with blamed():
+        marks = chalkwork.grade(exam, responses, out=out, force=force)
     for notice in marks.notices:
         o.note(notice)
     print(f"{marks.folder}: the gradebooks, report.html, and feedback for {len(marks.scripts)} students")

@@ -10,6 +10,12 @@ from derive.errors import InputError
 app = typer.Typer(help="Write a file to start from.", no_args_is_help=True, rich_markup_mode=None)
 
 
+def _starter(name: str) -> bytes:
+    from generator.templating import FOLDERS
+
+    return next(file for folder in FOLDERS if (file := folder / "starters" / name).is_file()).read_bytes()
+
+
 @app.callback()
 def new() -> None:
     """Write a file to start from."""
@@ -22,11 +28,32 @@ def exam(
 ) -> None:
     """Write an exam blueprint that shows every setting."""
     from generator.files import write_files
-    from generator.templating import FOLDERS
 
     if Path(name).name.strip() in ("", ".."):
         raise InputError("give the exam a name, as in: chalkwork new exam midterm")
     path = Path(name if name.lower().endswith(".toml") else f"{name}.toml")
-    starter = next(file for folder in FOLDERS if (file := folder / "starters" / "exam.toml").is_file())
-    write_files({path.name: starter.read_bytes()}, path.parent, force)
+    write_files({path.name: _starter("exam.toml")}, path.parent, force)
     print(path)
+
+
+@app.command()
+def family(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The family's id, such as my-slope.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write. By default, here.")] = Path(),
+    force: Annotated[bool, typer.Option("--force", help="Replace files with different content.")] = False,
+) -> None:
+    """Write a working family to edit: NAME.py and NAME.md.j2."""
+    from generator import plugins, registry
+    from generator.files import write_files
+
+    if not plugins.ID.fullmatch(name):
+        raise InputError(f"{name!r} cannot be an id; use lower-case letters, digits, - and _, as in my-slope")
+    if name in registry.entries():
+        raise InputError(f"there is already a family {name!r}; choose another name")
+    files = {
+        f"{name}.py": _starter("family.py.txt").replace(b"FAMILY-ID", name.encode()),
+        f"{name}.md.j2": _starter("family.md.j2"),
+    }
+    write_files(files, out, force)
+    for file in files:
+        print(out / file)

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 Topics = Annotated[list[str] | None, Option("--topic", metavar="TOPIC", help="Use this topic. Repeat for more.")]
 Families = Annotated[list[str] | None, Option("--family", metavar="FAMILY", help="Use this family. Repeat for more.")]
+FamilyFolders = Annotated[
+    list[Path] | None, Option("--families", metavar="DIR", help="A folder of your own families. Repeat for more.")
+]
 Difficulty = Annotated[str | None, Option(metavar="LEVEL", help="easy, medium or hard. By default, a mix.")]
 Form = Annotated[str, Option("--form", metavar="FORM", help="worked, choice (multiple choice) or mixed.")]
 Seed = Annotated[str | None, Option(metavar="S", help="The same seed gives the same files. By default, a new one.")]

@@ -11,6 +11,7 @@ def sheet(
     minutes: Annotated[int | None, Option(metavar="M", help="Fill this much time, in place of -n.")] = None,
     topic: o.Topics = None,
     family: o.Families = None,
+    families: o.FamilyFolders = None,
     difficulty: o.Difficulty = None,
     form: o.Form = "worked",
     seed: o.Seed = None,
@@ -25,6 +26,7 @@ def sheet(
 
     By default they come as PDF, LaTeX and Markdown.
     """
+    chalkwork.use_families(*families or ())
     result = chalkwork.sheet(
         n,
         topic=o.several(topic),

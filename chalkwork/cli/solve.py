@@ -24,6 +24,7 @@ def solve(
     file: Annotated[Path | None, Argument(metavar="[FILE]", help="A CSV or xlsx table.")] = None,
     target: Annotated[str | None, Option(metavar="COLUMN", help="The column to predict. By default, the last.")] = None,
     pairs: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="An input. Repeat for more.")] = None,
+    families: o.FamilyFolders = None,
     course: o.CourseFile = None,
     paper: o.Paper = None,
     format: o.Formats = None,
@@ -32,6 +33,8 @@ def solve(
     help: Annotated[bool, Option("--help", "-h", help="After FAMILY, show its inputs with an example.")] = False,
 ) -> None:
     """Show the worked solution for your own numbers."""
+    if family:
+        chalkwork.use_families(*families or ())
     if help and family:
         from generator import own_numbers, registry
 
@@ -41,7 +44,10 @@ def solve(
     elif not family:
         raise InputError("name a family, such as 'ridge'; `chalkwork list` shows the names")
     else:
-        solution = chalkwork.solve(family, file, _settings(pairs or []), target=target, course=course, paper=paper)
+        from generator.plugins import blamed
+
+        with blamed():
+            solution = chalkwork.solve(family, file, _settings(pairs or []), target=target, course=course, paper=paper)
         if format or out:
             o.deliver(solution, format, out, force)
         else:

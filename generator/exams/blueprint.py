@@ -11,7 +11,7 @@ from typing import Any, cast, get_args
 
 from derive.course import TOPICS, Course
 from derive.errors import InputError, choose
-from generator import registry
+from generator import plugins, registry
 from generator.course_file import load_course, read_toml
 from generator.document import Paper
 from generator.exams.model import Blueprint, Scoring, SelectAll, Slot
@@ -22,7 +22,7 @@ MOST_MARKS = 1000
 
 _EXAM = (
     *("title", "course", "course_name", "date", "duration", "instructions", "paper", "formula_sheet", "layout"),
-    *("negative_marking", "select_all", "question"),
+    *("negative_marking", "select_all", "families", "question"),
 )
 # What a question may set besides its id and marks, by where it comes from.
 _SOURCES = {
@@ -125,7 +125,7 @@ def _question_type(name: str, table: Settings, difficulty: str | None) -> str | 
     chosen = choose(f"{name} type", _text(table, "type"), levels) if "type" in table else None
     if chosen and difficulty and levels[chosen] != difficulty:
         raise InputError(f"the type {chosen!r} is {levels[chosen]}, not {difficulty}; remove difficulty or type")
-    if difficulty and difficulty not in levels.values():
+    if difficulty and registry.family(name).nearest(difficulty) not in levels.values():
         raise InputError(f"{name} has no {difficulty} question; use {' or '.join(dict.fromkeys(levels.values()))}")
     return chosen
 
@@ -226,6 +226,10 @@ def _blueprint(path: Path, table: Settings) -> Blueprint:
     layout = path.parent / _text(table, "layout") if "layout" in table else None
     if layout and not layout.is_dir():
         raise InputError(f"there is no folder {layout}; give layout as a path from the blueprint's folder")
+    if "families" in table:
+        if not (folder := _text(table, "families")):
+            raise InputError('families is empty; name a folder, as in families = "my-families"')
+        registry.use_families(path.parent / folder)
     course = _text(table, "course")
     is_file = course.lower().endswith(".toml")
     if course and not is_file and "course_name" in table:
@@ -243,6 +247,7 @@ def _blueprint(path: Path, table: Settings) -> Blueprint:
         formula_sheet=formula_sheet,
         layout=layout,
         scoring=_scoring(table),
+        families=plugins.digest(plugins.folders),
     )
 
 

@@ -52,6 +52,7 @@ class Blueprint:
     formula_sheet: bool = False
     layout: Path | None = None  # a folder of templates that replace those of the same name
     scoring: Scoring = Scoring()
+    families: str = ""  # a digest of the instructor's own families and templates, which show on a paper too
 
 
 @dataclass(frozen=True)
