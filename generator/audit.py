@@ -11,11 +11,11 @@ from typing import Any
 from derive.check.checker import check_pieces
 from derive.check.notes.read import read_text
 from derive.course import Course
+from generator import registry
 from generator.answers import Choice, Written
 from generator.family import Family
-from generator.make import choose_question, draw_problem
 from generator.problem import DIFFICULTIES, Part, Problem
-from generator.sampling import Stream
+from generator.sheet import variants
 
 UGLY = re.compile(
     r"[+-] -\d|(?<![\w.^{])1[u-z]\b|\d\.0*[1-9]\d{8}|Fraction|Inexact|None\b|<<|<%|(?<![\d.])-0(?:\.0+)?(?![.\d])"
@@ -40,6 +40,23 @@ class Audit:
     variants: dict[str, set[str]] = field(default_factory=dict)
     guesses: dict[str, float] = field(default_factory=dict)  # how much more often than chance each is right, in all
     choices: int = 0
+    keys: dict[str, Counter[str]] = field(default_factory=dict)  # how often each key occurs, by type and part
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{len(found)} of {self.drawn[level]} {level}" for level, found in self.variants.items())
+        lines = [f"{self.family}: {len(self.faults) or 'no'} faults; distinct variants: {counts or 'none'}"]
+        alike: dict[str, list[Fault]] = {}
+        for fault in self.faults:
+            alike.setdefault(re.sub(r"\$.*\$|\[.*\]|'.*'|-?[\d.]+", "", fault.message), []).append(fault)
+        for first, *others in alike.values():
+            place = "" if first.seed is None else f"{first.difficulty}, {first.form}, seed {first.seed}: "
+            lines.append(f"    {place}{first.message}" + (f" (and {len(others)} like it)" if others else ""))
+        if seeded := next((fault for fault in self.faults if fault.seed is not None), None):
+            options = (
+                f"--family {self.family} --difficulty {seeded.difficulty} --form {seeded.form} --seed {seeded.seed}"
+            )
+            lines.append(f"    to see the first: chalkwork sheet -n 1 {options}")
+        return "\n".join(lines)
 
     @property
     def edge(self) -> tuple[str, float]:
@@ -118,11 +135,6 @@ def _count_guesses(audit: Audit, problem: Problem) -> None:
             audit.guesses[name] = audit.guesses.get(name, 0) + (key in picks) / len(picks) - 1 / len(choice.options)
 
 
-def audited_problem(family: Family[Any], seed: int, difficulty: str, form: str, course: Course) -> Problem:
-    rng = Stream(seed, family.id, difficulty)
-    return draw_problem(family, choose_question(family, rng, course, difficulty, form=form), rng)
-
-
 def audit(family: Family[Any], seeds: range, courses: Sequence[Course], choice_every: int = 1) -> Audit:
     """Each seed is drawn at each difficulty, under the courses in turn, and in both forms."""
     report = Audit(family.id)
@@ -130,7 +142,8 @@ def audit(family: Family[Any], seeds: range, courses: Sequence[Course], choice_e
         for seed in seeds:
             for form in ("worked", "choice")[: 1 + (seed % choice_every == 0)]:
                 try:
-                    problem = audited_problem(family, seed, difficulty, form, courses[seed % len(courses)])
+                    # The very problem that a sheet of one has, so that the seed reproduces a fault.
+                    problem = next(variants(family, seed, courses[seed % len(courses)], [difficulty], form))
                 except Exception as error:  # whatever an author's code raises is a finding
                     report.faults.append(Fault(seed, difficulty, form, f"{type(error).__name__}: {error}"))
                     continue
@@ -139,9 +152,26 @@ def audit(family: Family[Any], seeds: range, courses: Sequence[Course], choice_e
                 if form == "choice":
                     _count_guesses(report, problem)
                 else:
+                    for part in (part for part in problem.parts if not isinstance(part.answer, Written)):
+                        report.keys.setdefault(f"{problem.type}/{part.id}", Counter())[part.answer.in_line()] += 1
                     report.drawn[difficulty] += 1
                     report.variants.setdefault(difficulty, set()).add(problem.id)
+    distinct, drawn = len(report.variants.get("medium", ())), report.drawn["medium"]
+    # From 500 variants, under half of the draws are repeats until far more than 500 have been drawn.
+    if family.natural_count is None and family.kind == "numeric" and drawn >= 20 and 2 * distinct < min(drawn, 500):
+        message = f"duplicate variants: only {distinct} of {drawn} differ; vary more numbers, or set natural_count"
+        report.faults.append(Fault(None, "medium", "worked", message))
+    for part, keys in report.keys.items():
+        key, times = keys.most_common(1)[0]
+        if keys.total() >= 50 and times > 0.9 * keys.total():
+            report.faults.append(
+                Fault(None, "", "worked", f"the key to {part} can be guessed: it is nearly always {key}")
+            )
     name, edge = report.edge
     if report.choices >= ENOUGH_OPTIONS and edge > GUESSING_EDGE:
         report.faults.append(Fault(None, "", "choice", f"guessing {name} beats chance by {100 * edge:.0f} points"))
     return report
+
+
+def audit_by_name(name: str, seeds: range, courses: Sequence[Course]) -> Audit:
+    return audit(registry.family(name), seeds, courses)

@@ -1,5 +1,7 @@
 """A finished problem: all that a renderer, an exporter or a marker needs, and nothing about its family."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -55,6 +57,12 @@ class Problem:
     parts: tuple[Part, ...]
     figures: Mapping[str, Figure]  # by file name; no two problems share one
     source: Any = field(default=None, compare=False, repr=False)  # the family's own record of the numbers
+
+    @property
+    def numbers(self) -> str:
+        """Equal for two variants just when their numbers are, whatever is asked of them."""
+        content = json.dumps({name: value for name, value in self.given.items() if name != "story"})
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
 
     def lettered(self) -> list[tuple[str, Part]]:
         """The parts, as a, b, ..., z, aa, bb, ..."""

@@ -4,10 +4,12 @@ import secrets
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
+from typing import Any
 
 from derive.course import TOPICS, Course
 from derive.errors import InputError, choose
 from generator import registry
+from generator.family import Family
 from generator.make import choose_question, draw_problem
 from generator.problem import DIFFICULTIES, Problem
 from generator.registry import Entry
@@ -49,9 +51,10 @@ def _spread(families: Sequence[Entry], seed: int | str) -> list[Entry]:
     return sorted(shuffled, key=lambda family: rounds[family.id])
 
 
-def _problems(entry: Entry, seed: int | str, course: Course, levels: Sequence[str], form: str) -> Iterator[Problem]:
+def variants(
+    family: Family[Any], seed: int | str, course: Course, levels: Sequence[str], form: str
+) -> Iterator[Problem]:
     """Distinct problems of one family. It goes through all its question types before it repeats one."""
-    family = entry.load()
     shuffled = Stream(seed, family.id).sample(list(family.types), len(family.types))
     types = [t for t in shuffled if t.difficulty in levels] or shuffled
     types = [t for t in types if not (t.written and form == "choice")] or [t for t in shuffled if not t.written]
@@ -71,6 +74,11 @@ def _problems(entry: Entry, seed: int | str, course: Course, levels: Sequence[st
                 break
 
 
+def _lazily(entry: Entry, seed: int | str, course: Course, levels: Sequence[str], form: str) -> Iterator[Problem]:
+    """A family is loaded only when its turn comes."""
+    yield from variants(entry.load(), seed, course, levels, form)
+
+
 def problems(
     families: Sequence[Entry], seed: int | str, course: Course, difficulty: str | None, form: str
 ) -> Iterator[Problem]:
@@ -80,7 +88,7 @@ def problems(
         start = _MIX[i % len(_MIX)] if len(families) > 1 else 0
         mixed = DIFFICULTIES[start:] + DIFFICULTIES[:start]
         levels = [choose("difficulty", difficulty, DIFFICULTIES)] if difficulty else mixed
-        sources.append(_problems(family, seed, course, levels, form))
+        sources.append(_lazily(family, seed, course, levels, form))
     while sources:
         if problem := next(sources[0], None):
             sources.rotate(-1)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from chalkwork.cli import check, derive, exam, listing, new, sheet, solve
+from chalkwork.cli import bank, check, derive, exam, listing, new, sheet, solve
 from derive.errors import ChalkworkError, InputError
 
 app = typer.Typer(
@@ -24,6 +24,8 @@ app.command()(derive.derive)
 app.command()(check.check)
 app.command()(exam.exam)
 app.command()(exam.grade)
+app.command()(bank.bank)
+app.command()(bank.audit)
 app.add_typer(new.app, name="new")
 
 

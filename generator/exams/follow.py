@@ -23,7 +23,8 @@ class NoFollowThrough(Exception):
 
 @cache
 def source_digest(family: str) -> str:
-    source = Path(inspect.getfile(registry.family(family).solve)).read_text(encoding="utf-8")
+    solve = registry.family(family).solve
+    source = Path(inspect.getfile(getattr(solve, "func", solve))).read_text(encoding="utf-8")
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 

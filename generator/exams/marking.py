@@ -85,7 +85,7 @@ def _share(part: Part, value: Any, scoring: Scoring) -> Fraction:
 
 
 def _mark(question: KeyedQuestion, label: str, text: str, carry: dict[str, Any], manifest: Manifest) -> Mark:
-    """Marks one part. A readable wrong value goes into `carry`, for the parts after it."""
+    """Marks one part. A wrong value goes into `carry`, for the parts after it; an unreadable one goes in as None."""
     part = question.parts[label]
     answer, marks = part.answer, Fraction(part.marks)
     key = str(answer.value) if isinstance(answer, Written) else answer.in_line()
@@ -101,6 +101,8 @@ def _mark(question: KeyedQuestion, label: str, text: str, carry: dict[str, Any],
         earlier = dict(carry)
         carry[part.id] = value
         mistake, feedback = _mistake(part, value)
+        if any(value is None for value in earlier.values()) and not mistake:
+            raise NoFollowThrough("that answer could not be read")
         if earlier and not mistake:
             followed = follow_through(question, earlier, manifest.course).get(part.id)
             if isinstance(followed, Written):
@@ -108,6 +110,7 @@ def _mark(question: KeyedQuestion, label: str, text: str, carry: dict[str, Any],
             if followed is not None and followed.accepts(read_response(text, followed)):
                 return replace(pending, status="follow-through", score=marks)
     except Unreadable as error:
+        carry |= {} if getattr(answer, "options", ()) else {part.id: None}
         return replace(pending, note=f"The response {error}.")
     except NoFollowThrough as error:
         return replace(pending, note=f"This may follow from an earlier wrong answer: {str(error).rstrip('.')}.")

@@ -36,7 +36,7 @@ class Writer(ABC):
         return self.fill("article", document=document)
 
     def fill(self, layout: str, **values: object) -> str:
-        helpers = {function.__name__: function for function in (lettered, marks, numeral, options, room, slips)}
+        helpers = {function.__name__: function for function in (Problem.lettered, marks, numeral, options, room, slips)}
         return filled(f"{layout}.{self.suffix}.j2", self.folder, {**helpers, "write": self, **values})
 
     def __call__(self, markdown: str, problem: Problem | None = None, lead: str = "") -> str:
@@ -81,11 +81,6 @@ class Writer(ABC):
     @abstractmethod
     def blocks(self, nodes: Sequence[Node]) -> str:
         """Paragraphs, displays, tables and so on, one below another."""
-
-
-def lettered(problem: Problem) -> list[tuple[str, Part]]:
-    """The parts, as a, b, ..., z, aa, bb, ..."""
-    return [(chr(ord("a") + i % 26) * (i // 26 + 1), part) for i, part in enumerate(problem.parts)]
 
 
 def numeral(count: float) -> str:

@@ -40,7 +40,7 @@ OPTIONS = (Option("Rises", "Quite so."), Option("Falls", "Mind the sign."))
 PARTS = (
     Part("a", "Find the slope.", 2, SOLUTION, Number(Fraction(3, 8)), (Mistake("m", 77, "Upside down."),)),
     Part("b", "Find $w$.", 3, "$$w = 1$$", Vector([1, 2]), (Mistake("m", [88, 1], "Swapped."),)),
-    Part("c", "Which happens?", 1, r"It is $\boxed{\text{A}}$.", Choice("A", OPTIONS)),
+    Part("c", "Which happens?", 1, r"It is $\boxed{\text{A}}$.", Choice("A", options=OPTIONS)),
 )
 FIGURES = {"data.svg": PLOT, "fit.svg": PLOT}
 PROBLEM = Problem("p", "family", "topic", "A line", "forwards", "easy", {}, STATEMENT, PARTS, FIGURES)
