@@ -5,8 +5,9 @@ import numpy as np
 
 from derive.course import Course
 from derive.formulas import discriminant as f
+from derive.formulas.gaussian import fitted_mean, fitted_variance
 from derive.models import discriminant as m
-from derive.numbers import array, log, sqrt
+from derive.numbers import Array, array, log, sqrt
 from generator.answers import Label, Number, Row, Written
 from generator.families.discriminant._shared import PRIORS, chance, read_prior
 from generator.family import Ask, Family, Question, QuestionType, Working
@@ -24,6 +25,8 @@ class Given:
     variance0: Fraction
     prior1: Fraction
     query: Fraction | None
+    samples: tuple[Array, Array] | None = None  # that the means and variances were fitted to
+    lost: int = 0  # 1 if the variances divide by n - 1
 
 
 def coefficients(g: Given) -> list[Fraction]:
@@ -51,6 +54,9 @@ def draw(rng: Stream, question: Question) -> Given:
 
 def solve(given: Given, course: Course, ask: Ask) -> Working:
     m1, m0, v1, v0, p1, x = given.mean1, given.mean0, given.variance1, given.variance0, given.prior1, given.query
+    if given.samples:
+        ask("means", Row([m1, m0]))
+        ask("variances", Row([v1, v0]), 2)
     p0, true = 1 - p1, coefficients(given)
     odds, spread, (a, b, c) = log(p1 / p0), log(v1 / v0) / 2, true
     reported = ask(
@@ -100,6 +106,9 @@ def model(g: Given, course: Course) -> Working:
     slope, offset = np.polyfit(grid, [log_odds(x, pooled, pooled) for x in grid], 1)
     keys: Working = {"coefficients": curve, "boundary": np.sort(np.roots(curve).real)}
     keys |= {"point": -curve[2] / (curve[1] or 1), "threshold": -offset / (slope or 1)}
+    if g.samples:
+        samples = [np.array(sample, dtype=float) for sample in g.samples]
+        keys |= {"means": [s.mean() for s in samples], "variances": [s.var(ddof=g.lost) for s in samples]}
     if g.query is not None:
         score, linear = log_odds(float(g.query)), log_odds(float(g.query), pooled, pooled)
         keys["posterior"] = (1 + np.tanh(score / 2)) / 2
@@ -107,17 +116,22 @@ def model(g: Given, course: Course) -> Working:
     return keys
 
 
+def _fitted(own: Own, query: Fraction | None) -> Given:
+    samples, lost = (own.vector("class1"), own.vector("class0")), int(own.choice("divisor", ("n", "n-1")) != "n")
+    need(all(len(set(sample)) > 1 for sample in samples), "each class needs two different values, or its variance is 0")
+    m1, m0 = (fitted_mean(sum(sample), len(sample)) for sample in samples)
+    v1, v0 = (fitted_variance(sum((s - mean) ** 2), len(s) - lost) for s, mean in zip(samples, (m1, m0), strict=True))
+    prior = read_prior(own) if own.has("prior1") else Fraction(len(samples[0]), sum(map(len, samples)))
+    return Given(m1, m0, v1, v0, prior, query, samples, lost)
+
+
 def read(own: Own, course: Course) -> Given:
+    query = own.number("query") if own.has("query") else None
+    if own.has("class1") or own.has("class0"):
+        return _fitted(own, query)
     v1, v0 = own.number("variance1"), own.number("variance0")
     need(min(v1, v0) > 0, "the variances must be positive")
-    return Given(
-        own.number("mean1"),
-        own.number("mean0"),
-        v1,
-        v0,
-        read_prior(own),
-        own.number("query") if own.has("query") else None,
-    )
+    return Given(own.number("mean1"), own.number("mean0"), v1, v0, read_prior(own), query)
 
 
 SETTINGS = {
@@ -125,7 +139,10 @@ SETTINGS = {
     "mean0": "the mean of class 0",
     "variance1": "the variance of class 1",
     "variance0": "the variance of class 0",
-    "prior1": "the prior of class 1 (1/2 by default)",
+    "class1": "or the values in class 1, to fit its mean and variance",
+    "class0": "and those in class 0",
+    "divisor": "of a fitted variance: n (the default) or n-1",
+    "prior1": "the prior of class 1 (by default its share of the values, or 1/2)",
     "query": "an input to classify",
 }
 FAMILY = Family(

@@ -78,3 +78,19 @@ def test_qda_without_two_crossings() -> None:
 def test_a_singular_covariance_is_refused() -> None:
     with pytest.raises(InputError, match="positive definite"):
         keys(lda_classify, mean1="1,1", mean0="0,0", covariance="1,1;1,1")
+
+
+def test_qda_fitted_to_values() -> None:
+    """Berkeley CS189, spring 2024 midterm, question 3."""
+    values = {"class1": "21,26,27,28,30,30,31,31", "class0": "15,18,21,22,24"}
+    found = keys(qda_1d, **values)
+    assert (found["means"], found["variances"]) == ([28, 20], [10, 10])
+    assert float(found["point"]) == pytest.approx(23.41249546344283)
+    roots = keys(qda_1d, **values, divisor="n-1")["boundary"]
+    assert list(map(float, roots)) == pytest.approx([23.323739214695447, 203.3429274519712])
+
+
+def test_lda_classify_agrees_with_scikit_learn() -> None:
+    fit = LinearDiscriminantAnalysis(solver="lsqr").fit([[3], [5], [-1], [1], [-1], [1]], [1, 1, 0, 0, 0, 0])
+    found = keys(lda_classify, mean1="4", mean0="0", covariance="1", prior1="1/3", query="2.5")
+    assert float(found["posterior"]) == pytest.approx(fit.predict_proba([[2.5]])[0, 1])
