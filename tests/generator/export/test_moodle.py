@@ -16,8 +16,8 @@ import pytest
 import chalkwork
 from generator.answers import Choice, Direction, Label, LabelSet, Number, Numeric, Option, Selection, Written
 from generator.export import moodle
-from generator.families import families
 from generator.problem import Part, Problem
+from generator.registry import entries
 from generator.render.html import HtmlWriter
 
 GAP = re.compile(r"\{(\d+):([A-Z_]+):(.*?)(?<!\\)\}", re.S)
@@ -151,7 +151,7 @@ def check(problem: Problem) -> None:
 
 
 @pytest.mark.parametrize("form", ["worked", "choice"])
-@pytest.mark.parametrize("family", [family.id for family in families()])
+@pytest.mark.parametrize("family", list(entries()))
 def test_every_family_reads_back(family: str, form: str) -> None:
     check(chalkwork.sheet(1, family=family, form=form, seed=1).problems[0])
 
