@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from derive.errors import InputError
+from generator import plugins
 from generator.answers import Numeric
 from generator.csv_out import csv_bytes
 from generator.exams import manifest as manifests
@@ -173,7 +174,7 @@ def build(
                     staging.add({f"instructor/{name}": content for name, content in scheme.items()})
                 yield Job(blueprint, paper, formats, formulas)
 
-        for done, files in enumerate(mapped(_print, jobs(), workers if count >= LONG_JOB else 1), 1):
+        for done, files in enumerate(mapped(_print, jobs(), workers if count >= LONG_JOB else 1, plugins.setup()), 1):
             staging.add(files)
             progress(done, count)
         manifest = Manifest(
