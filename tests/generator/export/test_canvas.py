@@ -161,7 +161,7 @@ def asking(answer: Answer, *wrong: Any) -> Part:
 
 @pytest.mark.parametrize("form", ["worked", "choice"])
 def test_every_family_survives(run: Any, form: str) -> None:
-    families = [family["id"] for family in json.loads(run("list", "--format", "json").stdout)["families"]]
+    families = [family["id"] for family in json.loads(run("list", "--format", "json")[1])["families"]]
     problems = [chalkwork.sheet(1, family=family, form=form, seed=1).problems[0] for family in families]
     groups = read(exported(problems))
     assert list(groups) == families
@@ -179,6 +179,7 @@ def test_every_family_survives(run: Any, form: str) -> None:
         asking(Direction([1, -3, 2]), [2, 6, 4], [1, 0, 0]),
         asking(Matrix([[1] * 4] * 4), [[2] * 4] * 4),
         asking(Label("+1")),
+        asking(Selection(["A", "C"], (Option("p"), Option("q", "Not so."), Option("r")))),
         asking(LabelSet([])),
         asking(LabelSet(list("FEDCBA"))),
     ],
