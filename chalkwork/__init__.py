@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from chalkwork.exams import grade as grade
     from chalkwork.handbook import Handbook as Handbook
     from chalkwork.handbook import derive as derive
+    from chalkwork.practising import practice as practice
     from chalkwork.sheets import Sheet as Sheet
     from chalkwork.sheets import sheet as sheet
     from chalkwork.solving import Solution as Solution
@@ -69,6 +70,7 @@ _MODULES = {
     "chalkwork.checking": "Report check check_text",
     "chalkwork.exams": "exam grade",
     "chalkwork.handbook": "Handbook derive",
+    "chalkwork.practising": "practice",
     "chalkwork.sheets": "Sheet sheet",
     "chalkwork.solving": "Solution solve",
     "derive.course": "Conventions Course",

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from derive.course import Course
-from derive.errors import choose
+from derive.errors import InputError, choose
 from generator.course_file import load_course
 from generator.document import Document, Paper
 from generator.files import new_folder, write_files
 from generator.json_format import dumps
 from generator.render import DOCUMENT_FORMATS, render
 
-FORMATS = (*DOCUMENT_FORMATS, "json")
+FORMATS = (*DOCUMENT_FORMATS, "html", "json")
 DEFAULT_FORMATS = ("pdf", "tex", "md")
 
 Names = str | Iterable[str]  # one name or several
@@ -48,12 +48,17 @@ class Result(ABC):
     @abstractmethod
     def _folder_name(self) -> str: ...
 
+    def _page(self) -> bytes:
+        raise InputError("html is a format of sheets; choose pdf, tex, md, github or json")
+
     def files(self, format: Names = DEFAULT_FORMATS) -> dict[str, bytes]:
         """The content of each file that `save` would write, by its relative path."""
         files, documents = {}, self.documents()
         for name in formats(format):
             if name == "json":
                 files[f"{next(iter(documents))}.json"] = dumps(self.data()).encode()
+            elif name == "html":
+                files[f"{next(iter(documents))}.html"] = self._page()
             else:
                 for stem, document in documents.items():
                     files |= render(document, name, stem)

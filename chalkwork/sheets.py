@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chalkwork.results import CourseSource, Names, Result, as_course, names, paper_size
+from derive.course import Course
 from derive.errors import InputError
 from generator.document import Document, Paper, ProblemSet
 from generator.json_format import problem_data
@@ -17,7 +18,7 @@ INSTRUCTIONS = "Show your working. Give exact answers, as fractions or decimals,
 @dataclass(frozen=True)
 class Sheet(Result):
     title: str
-    course_name: str
+    course: Course
     seed: int | str
     paper: Paper
     problems: tuple[Problem, ...] = field(repr=False)
@@ -37,14 +38,14 @@ class Sheet(Result):
     @property
     def solutions(self) -> ProblemSet:
         """The problems with their worked solutions, which a notebook shows as maths."""
-        subtitle = f"{self.course_name} · seed {self.seed}"
+        subtitle = f"{self.course.name} · seed {self.seed}"
         return ProblemSet(f"{self.title}: solutions", subtitle, "", self.problems, True, self.paper)
 
     def documents(self) -> dict[str, Document]:
         # The seed stays off the sheet itself, since it would let anyone print the solutions.
         questions = ProblemSet(
             self.title,
-            f"{self.course_name} · about {self.minutes} minutes",
+            f"{self.course.name} · about {self.minutes} minutes",
             self._instructions(),
             self.problems,
             False,
@@ -59,6 +60,11 @@ class Sheet(Result):
             "minutes": self.minutes,
             "problems": [problem_data(p) for p in self.problems],
         }
+
+    def _page(self) -> bytes:
+        from generator.practice import page
+
+        return page(self.title, self.problems, self.course, in_order=True)
 
     def _folder_name(self) -> str:
         return "sheet-" + re.sub(r"[^\w-]", "_", str(self.seed))[:40]
@@ -85,4 +91,4 @@ def sheet(
     size = paper_size(paper, course)
     source = problems(select(names(topic), names(family), course), seed, course, difficulty, form)
     chosen = by_count(source, 10 if n is None else n) if minutes is None else by_time(source, minutes)
-    return Sheet(title, course.name, seed, size, chosen)
+    return Sheet(title, course, seed, size, chosen)

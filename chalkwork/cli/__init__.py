@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from chalkwork.cli import bank, check, derive, exam, listing, new, sheet, solve
+from chalkwork.cli import bank, check, derive, exam, listing, new, practice, sheet, solve
 from derive.errors import ChalkworkError, InputError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command()(sheet.sheet)
+app.command()(practice.practice)
 app.command("list")(listing.listing)
 app.command(add_help_option=False)(solve.solve)
 app.command()(derive.derive)
