@@ -43,6 +43,16 @@ def pdflatex(tmp_path):
     return run
 
 
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium under Playwright. It closes with each module, since Playwright holds the thread's event loop."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
 def forbid_skip_in_ci(report):
     """CI installs all that the tests need, so a skip there means that something went untested."""
     if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
