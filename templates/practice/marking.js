@@ -2,9 +2,15 @@
 
 /** A decimal, a fraction or a percentage; null if it cannot be read. tests/typed_numbers.json has the cases. */
 function readNumber(typed) {
-  const text = typed.replace(/[−–]/g, "-").replace(/^.*[=≈]/, "").trim();
+  const text = typed
+    .replace(/[−–]/g, "-")
+    .replace(/^.*[=≈]/, "")
+    .trim();
   if (text.length > 60) return null;
-  const parts = text.replace(/%$/, "").split("/").map((part) => part.trim().replace(/^([+-]) /, "$1"));
+  const parts = text
+    .replace(/%$/, "")
+    .split("/")
+    .map((part) => part.trim().replace(/^([+-]) /, "$1"));
   const plain = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?$/i;
   const ambiguous = /^[+-]?[1-9]\d{0,2},\d{3}$/; // 1,250 may be 1.25 or 1250
   if (parts.length > 2 || !parts.every((part) => plain.test(part) && !ambiguous.test(part))) return null;
@@ -22,14 +28,21 @@ function readNumbers(texts) {
 }
 
 function sameLabels(some, others) {
-  const plain = (label) => label.replace("−", "-").trim().toLowerCase().replace(/^\+(?=.)/, "");
+  const plain = (label) =>
+    label
+      .replace("−", "-")
+      .trim()
+      .toLowerCase()
+      .replace(/^\+(?=.)/, "");
   return [...new Set(some.map(plain))].sort().join() === others.map(plain).sort().join();
 }
 
 function matches(response, accepted) {
   if (accepted.labels) return sameLabels(response, accepted.labels);
   const slack = (x) => 1e-12 * Math.abs(x); // the ends of a range are exact, but these are floats
-  return accepted.ranges.every(([low, high], i) => low - slack(low) <= response[i] && response[i] <= high + slack(high));
+  return accepted.ranges.every(
+    ([low, high], i) => low - slack(low) <= response[i] && response[i] <= high + slack(high),
+  );
 }
 
 /** Whether a response is right, and the feedback on it if it is a known mistake. */

@@ -6,8 +6,8 @@ const mock = { views: [], timer: 0 };
 function mockPaper(minutes) {
   const about = ([family, index]) => data.families[family].variants[index];
   const paper = [];
-  let pool = allowed().filter((variant) => about(variant).marked);
-  while ((pool = pool.filter((variant) => about(variant).minutes <= minutes && !paper.includes(variant))).length) {
+  const fits = (variant) => about(variant).marked && about(variant).minutes <= minutes && !paper.includes(variant);
+  for (let pool = allowed().filter(fits); pool.length; pool = pool.filter(fits)) {
     const unused = pool.filter(([family]) => !paper.some(([used]) => used === family));
     paper.push(pick(unused.length ? unused : pool));
     minutes -= about(paper.at(-1)).minutes;
@@ -38,7 +38,8 @@ async function startMock(event) {
   const end = Date.now() + minutes * 60 * 1000;
   const tick = () => {
     const seconds = Math.max(Math.ceil((end - Date.now()) / 1000), 0);
-    document.getElementById("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`;
+    document.getElementById("clock").textContent =
+      `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")} left`;
     if (!seconds) finishMock();
   };
   clearInterval(mock.timer);
@@ -52,11 +53,12 @@ function finishMock() {
   for (const view of mock.views.flatMap(({ parts }) => parts)) {
     const typed = [...view.form.querySelectorAll("input[type=text]")].some((input) => input.value.trim());
     const right = view.check();
-    if (right === null) view.say("unread", typed ? "That could not be read, so it is left out of the score." : "Not answered.");
+    if (right === null)
+      view.say("unread", typed ? "That could not be read, so it is left out of the score." : "Not answered.");
     const leftOut = right === null && typed;
     view.counted = true;
     view.reveal(true);
-    view.form.querySelector("fieldset").querySelectorAll("input").forEach((input) => (input.disabled = true));
+    for (const input of view.form.querySelectorAll("input")) input.disabled = true;
     score += right ? view.part.marks : 0;
     total += leftOut ? 0 : view.part.marks;
     unread += leftOut;

@@ -14,7 +14,10 @@ async function show(variant, focus = true) {
 }
 
 function next(focus = true) {
-  if (data.order) return show(data.order[(position = (position + 1) % data.order.length)], focus);
+  if (data.order) {
+    position = (position + 1) % data.order.length;
+    return show(data.order[position], focus);
+  }
   const variants = allowed();
   if (!variants.length) return notify("No problem has those topics and that difficulty.");
   const others = variants.filter(([family]) => family !== current?.[0]);
@@ -32,11 +35,22 @@ function alike() {
 
 function showProgress() {
   const rows = Object.entries(data.topics).map(([topic, name]) => {
-    const records = Object.keys(data.families).flatMap((id) => (data.families[id].topic === topic && progress.families[id]) || []);
+    const records = Object.keys(data.families).flatMap(
+      (id) => (data.families[id].topic === topic && progress.families[id]) || [],
+    );
     const sum = (key) => records.reduce((total, seen) => total + seen[key], 0);
     const answers = sum("right") + sum("wrong");
-    const cells = [answers, answers ? `${Math.round((100 * sum("right")) / answers)}%` : "–", records.filter((seen) => seen.due <= Date.now()).length];
-    return element("tr", {}, element("th", { scope: "row" }, name), ...cells.map((cell) => element("td", {}, String(cell))));
+    const cells = [
+      answers,
+      answers ? `${Math.round((100 * sum("right")) / answers)}%` : "–",
+      records.filter((seen) => seen.due <= Date.now()).length,
+    ];
+    return element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, name),
+      ...cells.map((cell) => element("td", {}, String(cell))),
+    );
   });
   byId("by-topic").replaceChildren(...rows);
 }

@@ -25,18 +25,34 @@ async function showDerivation(name) {
 }
 
 function textBox(label) {
-  return element("input", { type: "text", ariaLabel: label, autocomplete: "off", autocapitalize: "off", spellcheck: false });
+  return element("input", {
+    type: "text",
+    ariaLabel: label,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: false,
+  });
 }
 
 function controls(part) {
   const name = `answer-${++formCount}`;
   if (part.options) {
     return part.options.map(({ value, text }) =>
-      element("label", { className: "option" }, element("input", { type: part.input, name, value }), element("div", { innerHTML: text })),
+      element(
+        "label",
+        { className: "option" },
+        element("input", { type: part.input, name, value }),
+        element("div", { innerHTML: text }),
+      ),
     );
   }
   if (part.input === "written") return [element("textarea", { ariaLabel: "Your answer", rows: 3 })];
-  if (part.input === "labels") return [textBox("Your answer, with commas between its items")];
+  if (part.input === "labels")
+    return [
+      Object.assign(textBox("Your answer, with commas between its items"), {
+        placeholder: "a list with commas, or none",
+      }),
+    ];
   const boxes = part.ranges.map((_, i) => textBox(part.ranges.length > 1 ? `Entry ${i + 1}` : "Your answer"));
   const grid = element("div", { className: "entries" }, ...boxes);
   if (boxes.length > part.columns) grid.style.gridTemplateColumns = `repeat(${part.columns}, minmax(0, 7em))`;
@@ -47,7 +63,13 @@ function controls(part) {
 function response(part, form) {
   const values = [...form.querySelectorAll(part.options ? "input:checked" : "input")].map((input) => input.value);
   if (part.input === "numbers") return readNumbers(values);
-  const labels = part.options ? values : values[0].replace(/[{}]/g, "").split(/[,;]|\band\b/).filter((label) => label.trim());
+  const labels = part.options
+    ? values
+    : values[0]
+        .replace(/[{}]/g, "")
+        .split(/[,;]|\band\b/)
+        .filter((label) => label.trim());
+  if (!part.options && /^(none|∅|\{\s*\})$/i.test(values[0].trim())) return [];
   return labels.length ? labels : null;
 }
 
@@ -83,7 +105,10 @@ class PartView {
   check() {
     const given = response(this.part, this.form);
     if (!given) {
-      const wanted = this.part.input === "numbers" ? "Type a decimal, a fraction or a percentage in each box." : "Give an answer first.";
+      const wanted =
+        this.part.input === "numbers"
+          ? "Type a decimal, a fraction or a percentage in each box."
+          : "Give an answer first.";
       this.say("unread", `That could not be read. ${wanted}`);
       return null;
     }
@@ -109,7 +134,14 @@ class PartView {
         this.count(right);
         this.say(right ? "right" : "wrong", right ? "Marked right." : "Marked for more practice.");
       };
-      this.steps.append(element("p", { className: "actions" }, button("I had it", self(true)), button("I missed something", self(false))));
+      this.steps.append(
+        element(
+          "p",
+          { className: "actions" },
+          button("I had it", self(true)),
+          button("I missed something", self(false)),
+        ),
+      );
     }
   }
 }
@@ -121,7 +153,11 @@ async function problemView(family, index, number = "") {
   const links = about.derivations.map((name) => button(data.derivations[name].title, () => showDerivation(name)));
   const behind = element("p", { className: "behind", hidden: !links.length }, "Derivation: ", ...links);
   const heading = element("h2", { tabIndex: -1 }, `${number}${about.title}`);
-  const level = element("p", { className: "about" }, `${data.topics[about.topic]} · ${about.variants[index].difficulty}`);
+  const level = element(
+    "p",
+    { className: "about" },
+    `${data.topics[about.topic]} · ${about.variants[index].difficulty}`,
+  );
   const statement = element("div", { innerHTML: problem.statement });
   const article = element("article", {}, heading, level, statement, ...parts.map((part) => part.form), behind);
   Object.assign(article.dataset, { family, index });
@@ -134,7 +170,9 @@ function allowed() {
   const difficulty = document.getElementById("difficulty").value;
   return Object.entries(data.families)
     .filter(([, about]) => !topics.length || topics.includes(about.topic))
-    .flatMap(([family, about]) => about.variants.flatMap((variant, i) => (!difficulty || variant.difficulty === difficulty ? [[family, i]] : [])));
+    .flatMap(([family, about]) =>
+      about.variants.flatMap((variant, i) => (!difficulty || variant.difficulty === difficulty ? [[family, i]] : [])),
+    );
 }
 
 const seen = new Map(); // when each variant was last shown
@@ -151,6 +189,10 @@ function freshest(variants) {
 function pick(variants) {
   const families = [...new Set(variants.map(([family]) => family))];
   let left = Math.random() * families.reduce((sum, family) => sum + urgency(family), 0);
-  const chosen = families.find((family) => (left -= urgency(family)) <= 0) ?? families[0];
+  const chosen =
+    families.find((family) => {
+      left -= urgency(family);
+      return left <= 0;
+    }) ?? families[0];
   return freshest(variants.filter(([family]) => family === chosen));
 }

@@ -15,8 +15,11 @@ function notify(message) {
 function parseProgress(text) {
   const stored = JSON.parse(text);
   if (stored.format > FORMAT) throw new RangeError("it comes from a later version of this page");
-  const sound = (record) => ["right", "wrong", "level", "due"].every((key) => Number.isFinite(record[key]) && record[key] >= 0);
-  if (stored.format !== FORMAT || !Object.values(stored.families).every(sound)) throw new TypeError("it is damaged");
+  const sound = (record) =>
+    ["right", "wrong", "level", "due"].every((key) => Number.isFinite(record[key]) && record[key] >= 0);
+  const table = stored.families?.constructor === Object;
+  if (stored.format !== FORMAT || !table || !Object.values(stored.families).every(sound))
+    throw new TypeError("it is damaged");
   return stored.families;
 }
 
