@@ -54,7 +54,7 @@ def is_exact(x: Scalar) -> bool:
 
 def exact(x: Any) -> Fraction:
     """A Fraction from an integer, a string such as "3/8", or a float read as the decimal that it prints."""
-    return x if isinstance(x, Fraction) else Fraction(str(x))
+    return x if isinstance(x, Fraction) else Fraction(x if type(x) is int else str(x))
 
 
 def array(values: Any) -> Array:

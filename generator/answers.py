@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from typing import Any, ClassVar, Self
 
@@ -80,26 +81,27 @@ class Numeric(Answer):
     worked: Any = None
 
     def __post_init__(self) -> None:
-        if np.ndim(self.value) != self.rank:
+        if (0 if isinstance(self.value, int | Fraction) else np.ndim(self.value)) != self.rank:
             raise TypeError(f"{self.value!r} is not a {self.kind}")
         if not all(isinstance(x, int | Fraction) for x in self.entries):
             raise TypeError(f"{self.value!r} is not exact; work with Fractions, not floats")
-        object.__setattr__(self, "value", self._shaped(map(_fraction, self.entries)))
+        self.entries[:] = map(_fraction, self.entries)
+        object.__setattr__(self, "value", self._shaped(self.entries))
         short = all(is_exact(x) and x.denominator <= LARGEST_DENOMINATOR for x in self.entries)
         if self.decimals is None and not short:
             object.__setattr__(self, "decimals", _decimals_for(self.entries))
 
-    @property
+    @cached_property
     def entries(self) -> list[Fraction]:
         return _entries(self.value)
 
     def _shaped(self, entries: Iterable[Any]) -> Any:
         """Entries arranged like the value: alone, as a list, or as a list of rows."""
-        if self.rank == 0:
-            return next(iter(entries))
+        if self.rank < 2:
+            return list(entries) if self.rank else next(iter(entries))
         return np.array(list(entries), dtype=object).reshape(np.shape(self.value)).tolist()
 
-    @property
+    @cached_property
     def shown(self) -> Any:
         if self.decimals is None:
             return self.value
@@ -118,6 +120,10 @@ class Numeric(Answer):
 
     def ranges(self) -> list[tuple[Fraction, Fraction]]:
         """The least and greatest accepted value of each entry."""
+        return self._ranges
+
+    @cached_property
+    def _ranges(self) -> list[tuple[Fraction, Fraction]]:
         if self.decimals is None:
             slack = [0 if latex.terminates(x, places=6) else RECURRING_SLACK for x in self.entries]
             return [(x - s, x + s) for x, s in zip(self.entries, slack, strict=True)]
@@ -129,6 +135,9 @@ class Numeric(Answer):
         return [(min(k - unit, *w), max(k + unit, *w)) for k, w in zip(keys, stops, strict=True)]
 
     def accepts(self, response: Any) -> bool:
+        if isinstance(response, Fraction) and not self.rank:
+            ((low, high),) = self.ranges()
+            return low <= response <= high
         if np.shape(response) != np.shape(self.value):
             return False
         pairs = zip(_entries(array(response)), self.ranges(), strict=True)
@@ -319,7 +328,11 @@ def _decimals_for(entries: Iterable[Fraction]) -> int:
 def _entries(value: Any) -> list[Fraction]:
     if isinstance(value, int | Fraction):
         return [_fraction(value)]
-    return list(np.array(value, dtype=object).flat)
+    return (
+        [entry for item in value for entry in _entries(item)]
+        if isinstance(value, list | tuple | np.ndarray)
+        else [value]
+    )
 
 
 def json_number(x: Fraction) -> int | float:

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs, so that `--help` is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -33,6 +34,7 @@ app.add_typer(new.app, name="new")
 def main() -> None:
     # The matrices are tiny, and starting BLAS's threads would cost more than all the work on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # by default, Python spends a tenth of a run looking for cycles that are not there
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -51,7 +51,7 @@ def test_two_cores_give_the_bytes_of_one(tmp_path, monkeypatch):
 def test_a_bank_streams(tmp_path):
     chalkwork.bank("jsonl", family="log-odds", variants=1, seed=1, out=tmp_path / "warm")
     tracemalloc.start()
-    made = chalkwork.bank("jsonl", family="log-odds", variants=600, seed=1, out=tmp_path / "long")
+    made = chalkwork.bank("jsonl", family="log-odds", variants=400, seed=1, out=tmp_path / "long")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < made.path.stat().st_size

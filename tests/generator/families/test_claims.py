@@ -19,8 +19,9 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from derive.course import TOPICS, Course
-from generator.audit import audit, audited_problem
+from generator.audit import audit
 from generator.families.claims import claims, families
+from generator.sheet import variants
 
 CLAIMS = {id: claim for topic in TOPICS for id, claim in claims(topic).items()}
 DEFINITIONAL = {
@@ -454,7 +455,7 @@ def test_the_audit_finds_no_fault(family: Any) -> None:
 
 def test_options_take_the_letters_of_the_course() -> None:
     course = Course(notation={"regression": {"design": "A", "target": "z", "weights": "w"}})
-    problems = [audited_problem(families()[0], seed, "medium", "worked", course) for seed in range(10)]
+    problems = [next(variants(families()[0], seed, course, ["medium"], "worked")) for seed in range(10)]
     text = " ".join(o.text + o.feedback for problem in problems for o in problem.parts[0].answer.options)
     assert r"A^\top A" in text
     assert r"\beta" not in text

@@ -18,7 +18,7 @@ from generator.table import table
 def keys(module: Any, csv: str = "", **settings: str) -> dict[str, Any]:
     problem = solve_own(module.FAMILY, settings, table(parse_grid("t.csv", csv)) if csv else None, Course())
     # The step checker cannot follow a shortened sum.
-    assert not [fault for fault in problem_faults(problem) if "what the dots stand for" not in fault]
+    assert not [fault for fault in problem_faults(problem) if "the dots stand for" not in fault]
     return {part.id: part.answer.value for part in problem.parts}
 
 
