@@ -1,14 +1,33 @@
 """The Jinja settings that problem templates and layouts share."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from jinja2.ext import Extension
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the templates inside this package; a checkout keeps them at the top level.
 FOLDERS = (_PACKAGE.parent / "templates", _PACKAGE / "templates")
+
+
+class _Cache(FileSystemBytecodeCache):
+    """Compiling its templates takes a quarter of a sheet's time. A cache that cannot be written is no fault."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _cache() -> _Cache | None:
+    # Jinja checks a template's source. The compiled form also depends on our settings and tags.
+    stamp = max((_PACKAGE / name).stat().st_mtime_ns for name in ("templating.py", "wording.py"))
+    try:
+        return _Cache(pattern=f"chalkwork-{stamp}-%s.cache")
+    except (OSError, RuntimeError):  # there is no private temporary folder
+        return None
 
 
 def environment(extensions: Sequence[type[Extension]] = ()) -> Environment:
@@ -27,4 +46,5 @@ def environment(extensions: Sequence[type[Extension]] = ()) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
         extensions=extensions,
+        bytecode_cache=_cache(),
     )

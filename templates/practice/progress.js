@@ -1,4 +1,4 @@
-// What the student has got right, by family. docs/formats.md describes the stored data.
+// What the student has got right, by family. docs/practice.md describes the stored data.
 
 const STORE = "chalkwork-progress";
 const FORMAT = 1;
