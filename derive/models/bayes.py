@@ -57,9 +57,3 @@ def frequencies(counts: Data, alpha: Data) -> Floats:
     """Each row of counts as a distribution, after adding alpha to every entry."""
     padded = floats(counts) + float(alpha)
     return floats(padded / np.linalg.norm(padded, 1, axis=-1, keepdims=True))
-
-
-def normal_log_density(x: Data, means: Data, variances: Data) -> float:
-    """The multivariate normal with a diagonal covariance matrix."""
-    covariance, offset = np.diag(floats(variances)), floats(x) - floats(means)
-    return float(-(np.linalg.slogdet(2 * np.pi * covariance)[1] + offset @ np.linalg.solve(covariance, offset)) / 2)

@@ -8,9 +8,8 @@ from derive.models.numerics import Data, Floats, derivative, floats, root
 
 
 def log_likelihood(errors: Data, sigma: Data) -> float:
-    """Each density is formed before its logarithm is taken, so the errors must be within about 35 sigma."""
-    densities = np.exp(-0.5 * (floats(errors) / float(sigma)) ** 2) / (float(sigma) * np.sqrt(2 * np.pi))
-    return float(np.log(densities).sum())
+    """With one sigma or one for each error. Logarithms are summed, so that no density can underflow."""
+    return float(np.sum(-0.5 * (floats(errors) / floats(sigma)) ** 2 - np.log(floats(sigma) * np.sqrt(2 * np.pi))))
 
 
 def fit(sample: Data) -> tuple[float, float]:
@@ -40,8 +39,3 @@ def likeliest_weights(X: Data, y: Data, sigma: Data) -> Floats:
 def posterior_mode(X: Data, y: Data, sigma: Data, tau: Data) -> Floats:
     X, y = floats(X), floats(y)
     return _peak(lambda beta: log_likelihood(y - X @ beta, sigma) + log_likelihood(beta, tau), X.shape[1])
-
-
-def log_density(errors: Data, variance: Data) -> float:
-    """Summed one example at a time, so that no density can underflow."""
-    return float(np.sum(-0.5 * (floats(errors) ** 2 / float(variance) + np.log(2 * np.pi * float(variance)))))

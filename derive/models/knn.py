@@ -26,10 +26,6 @@ def majority(votes: Data) -> str:
     return str(votes[counts[classes].argmax()])
 
 
-def classify(points: Data, labels: Data, query: Data, k: int, metric: str) -> str:
-    return majority(np.array(labels)[nearest(points, query, k, metric)])
-
-
 def regress(points: Data, targets: Data, query: Data, k: int, metric: str, power: int) -> float:
     """The mean of the neighbours' targets, weighted by the distance to minus this power."""
     chosen = nearest(points, query, k, metric)

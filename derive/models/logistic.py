@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from derive.models.numerics import Data, Floats, derivative, floats, root
+from derive.models.numerics import Data, Floats, floats, gradient, root
 
 
 def score(w: Data, x: Data, b: Data) -> float:
@@ -28,30 +28,16 @@ def margin_loss(y: Data, scores: Data) -> float:
 
 
 def loss_gradient(X: Data, y: Data, w: Data) -> Floats:
-    X, y, scores = floats(X), floats(y), floats(X) @ floats(w)
-
-    def slope(column: Floats) -> float:
-        return float(derivative(lambda t: margin_loss(y, scores + t * column), 0))
-
-    return floats([slope(column) for column in X.T])
+    return gradient(lambda v: margin_loss(y, floats(X) @ v), floats(w))
 
 
 def loss_hessian(X: Data, y: Data, w: Data) -> Floats:
-    X, y, w = floats(X), floats(y), floats(w)
-
-    def row(axis: Floats) -> Floats:
-        return floats(derivative(lambda t: loss_gradient(X, y, w + t * axis), 0))
-
-    return floats([row(axis) for axis in np.eye(len(w))])
+    return gradient(lambda v: loss_gradient(X, y, v), floats(w))
 
 
 def softmax_gradient(label: int, scores: Data) -> Floats:
     gaps = floats(scores) - float(scores[label])
-
-    def slope(axis: Floats) -> float:
-        return float(derivative(lambda t: np.logaddexp.reduce(gaps + t * (axis - axis[label])), 0))
-
-    return floats([slope(axis) for axis in np.eye(len(gaps))])
+    return gradient(lambda z: np.logaddexp.reduce(z - z[label]), gaps)
 
 
 def log_odds(p: Data) -> float:

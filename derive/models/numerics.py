@@ -52,6 +52,15 @@ def derivative(f: Callable[[float], Any], x: float, h: float = 1e-3) -> Any:
     return (8 * (f(x + h) - f(x - h)) - (f(x + 2 * h) - f(x - 2 * h))) / (12 * h)
 
 
+def gradient(f: Callable[[Floats], Any], x: Floats, h: float = 1e-3) -> Floats:
+    """The derivative along each axis in turn."""
+
+    def along(axis: Floats) -> Any:
+        return derivative(lambda t: f(x + t * axis), 0, h)
+
+    return floats([along(axis) for axis in np.eye(len(x))])
+
+
 def nonnegative_least_squares(A: Floats, b: Floats) -> Floats:
     """The u >= 0 that minimises ‖Au − b‖, by the active-set method of Lawson and Hanson."""
     u = np.zeros(A.shape[1])

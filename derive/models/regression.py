@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from derive.models.numerics import Data, Floats, derivative, floats, gap, root
+from derive.models.numerics import Data, Floats, floats, gap, gradient, root
 
 
 def design(rows: Data, intercept: bool) -> Floats:
@@ -31,21 +31,21 @@ def column_products(X: Data, Y: Data) -> Floats:
     return floats(np.sum([np.multiply.outer(x, y) for x, y in zip(floats(X), floats(Y), strict=True)], axis=0))
 
 
+def loss_scale(loss: str, n: int) -> float:
+    """What the sum of squared errors is multiplied by."""
+    return {"sum": 1.0, "half-sum": 0.5, "mean": 1 / n}[loss]
+
+
 def ridge_system(X: Data, y: Data, lam: Data, loss: str, free_intercept: bool = False) -> tuple[Floats, Floats]:
     """Ridge as plain least squares: each penalised weight adds an example that pulls it towards 0."""
     X, y = floats(X), floats(y)
-    scale = np.sqrt({"sum": 1.0, "half-sum": 0.5, "mean": 1 / len(y)}[loss])
+    scale = np.sqrt(loss_scale(loss, len(y)))
     pulls = np.sqrt(float(lam)) * np.eye(X.shape[1])[int(free_intercept) :]
     return np.vstack([scale * X, pulls]), np.concatenate([scale * y, np.zeros(len(pulls))])
 
 
 def ridge(X: Data, y: Data, lam: Data, loss: str, free_intercept: bool = False) -> Floats:
     return fit(*ridge_system(X, y, lam, loss, free_intercept))
-
-
-def penalty_for_norm(X: Data, y: Data, norm: float, loss: str) -> float:
-    """The λ at which the ridge weights have this norm. The norm falls as λ grows, so there is only one."""
-    return root(lambda lam: norm / float(np.linalg.norm(ridge(X, y, lam, loss))) - 1, 0, 1e6)
 
 
 def with_sums(sxy: Data, sxx: Data, n: int) -> tuple[Floats, Floats]:
@@ -71,11 +71,7 @@ def norm(values: Data) -> float:
 def error_gradient(X: Data, y: Data, weights: Data) -> Floats:
     """By finite differences. They are exact on a quadratic, so a long step only lessens the rounding."""
     X, y, weights = floats(X), floats(y), floats(weights)
-
-    def along(axis: Floats) -> float:
-        return float(derivative(lambda t: squared_error(X, y, weights + t * axis), 0, h=1))
-
-    return floats([along(axis) for axis in np.eye(len(weights))])
+    return gradient(lambda v: squared_error(X, y, v), weights, h=1)
 
 
 def error_hessian(X: Data, y: Data, weights: Data) -> Floats:

@@ -20,3 +20,12 @@ def positive(rng: Random, high: int = 5) -> Fraction:
 
 def counts(rng: Random, size: int) -> list[int]:
     return [int(count) for count in rng.integers(1, 30, size)]
+
+
+def designs(rng: Random) -> dict[str, Array]:
+    """Design matrices by name. Only the first has independent columns."""
+    return {
+        "more examples than features": decimals(rng, 10, 3),
+        "more features than examples": decimals(rng, 3, 6),
+        "collinear columns": decimals(rng, 6, 2)[:, [0, 1, 0]],
+    }

@@ -9,7 +9,7 @@ from derive.proofs.algebra import Dot, Expr, as_products, multiply_out
 from derive.proofs.printing import Printer
 from derive.proofs.steps import Derivation, Kind, Step
 
-LE, GE, LT, GT = r"\le", r"\ge", "<", ">"
+LE, GE, GT = r"\le", r"\ge", ">"
 
 
 class Proof:

@@ -8,7 +8,7 @@ from derive.course import Conventions
 from derive.formulas import regression as f
 from derive.models import regression as m
 from derive.proofs import algebra as a
-from derive.proofs.data import Random, decimals, positive
+from derive.proofs.data import Random, decimals, designs, positive
 from derive.proofs.proof import Proof
 from derive.proofs.steps import Derivation, Trial
 
@@ -57,11 +57,7 @@ def derive(conventions: Conventions) -> Derivation:
 
 def trials(rng: Random, conventions: Conventions) -> Iterator[Trial]:
     loss = conventions.squared_loss
-    for name, X in {
-        "more examples than features": decimals(rng, 10, 3),
-        "more features than examples": decimals(rng, 3, 6),
-        "collinear columns": decimals(rng, 6, 2)[:, [0, 1, 0]],
-    }.items():
+    for name, X in designs(rng).items():
         y, lam = decimals(rng, len(X)), positive(rng)
         weights = f.ridge(X.T @ X, X.T @ y, f.loss_divisor(loss, len(X)) * lam)
         yield Trial(f"weights with {name}, against augmented least squares", weights, m.ridge(X, y, lam, loss))

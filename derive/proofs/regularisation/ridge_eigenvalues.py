@@ -11,7 +11,7 @@ from derive.models import regression as fits
 from derive.models import ridge as m
 from derive.numbers import array
 from derive.proofs import algebra as a
-from derive.proofs.data import Random, decimals, positive
+from derive.proofs.data import Random, decimals, designs, positive
 from derive.proofs.proof import GE, LE, Proof
 from derive.proofs.steps import Derivation, Trial
 
@@ -83,11 +83,7 @@ def derive(conventions: Conventions) -> Derivation:
 
 def trials(rng: Random, conventions: Conventions) -> Iterator[Trial]:
     loss = conventions.squared_loss
-    for name, X in {
-        "more examples than features": decimals(rng, 10, 3),
-        "more features than examples": decimals(rng, 3, 6),
-        "collinear columns": decimals(rng, 6, 2)[:, [0, 1, 0]],
-    }.items():
+    for name, X in designs(rng).items():
         y, lam = decimals(rng, len(X)), positive(rng)
         penalty = regression.loss_divisor(loss, len(X)) * lam
         eigenvalues, directions = m.spectrum(X)

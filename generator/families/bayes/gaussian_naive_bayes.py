@@ -5,16 +5,17 @@ import numpy as np
 
 from derive.course import Course
 from derive.models import bayes as m
+from derive.models.gaussian import log_likelihood
 from derive.models.numerics import floats
-from derive.numbers import Array, Inexact, array, exp, sqrt
+from derive.numbers import Array, array, exp, sqrt
 from generator import latex
 from generator.answers import Matrix, Written
+from generator.families._shared import PI, optional
 from generator.families.bayes._shared import class_names, decide, decided, distribution
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, require
 
-PI = Inexact("3.14159265358979323846264338327950288419716939937511")
 LARGEST_EXPONENT = 20_000
 DEVIATIONS: list[list[tuple[int, ...]]] = [  # with whole variances; one list for each class, so their sizes differ
     [(-1, 1), (-2, 2), (-3, 3)],
@@ -92,7 +93,7 @@ def model(given: Given, course: Course) -> Working:
     if given.query is None or variances.min() <= 0:
         return keys
     priors = m.frequencies([len(g) for g in groups], 0) if given.priors is None else floats(given.priors)
-    logs = [m.normal_log_density(given.query, mean, v) for mean, v in zip(means, variances, strict=True)]
+    logs = [log_likelihood(floats(given.query) - mean, np.sqrt(v)) for mean, v in zip(means, variances, strict=True)]
     return keys | decided(given.classes, np.log(priors) + logs, evidence=given.evidence)
 
 
@@ -115,7 +116,7 @@ def read(own: Own, course: Course) -> Given:
         fits = variances.shape[0] in (1, len(classes)) and variances.shape[1] in (1, width)
         need(fits and variances.min() > 0, "variances needs positive entries, with a row for each class")
         variances = np.broadcast_to(variances, (len(classes), width))
-    evidence = own.number("evidence") if own.has("evidence") else None
+    evidence = optional(own, "evidence")
     need(evidence is None or evidence > 0, "evidence must be positive")
     if own.has("priors"):
         priors = own.vector("priors", size=len(classes)) if evidence else distribution(own, "priors", len(classes))

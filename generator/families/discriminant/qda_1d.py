@@ -9,6 +9,7 @@ from derive.formulas.gaussian import fitted_mean, fitted_variance
 from derive.models import discriminant as m
 from derive.numbers import Array, array, log, sqrt
 from generator.answers import Label, Number, Row, Written
+from generator.families._shared import optional
 from generator.families.discriminant._shared import PRIORS, chance, read_prior
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
@@ -126,7 +127,7 @@ def _fitted(own: Own, query: Fraction | None) -> Given:
 
 
 def read(own: Own, course: Course) -> Given:
-    query = own.number("query") if own.has("query") else None
+    query = optional(own, "query")
     if own.has("class1") or own.has("class0"):
         return _fitted(own, query)
     v1, v0 = own.number("variance1"), own.number("variance0")

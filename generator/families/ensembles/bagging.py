@@ -7,6 +7,7 @@ from derive.formulas import ensembles as f
 from derive.models import ensembles as m
 from derive.numbers import Inexact
 from generator.answers import Number, Written
+from generator.families._shared import optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require
@@ -94,7 +95,7 @@ def read(own: Own, course: Course) -> Given:
     need(any(map(own.has, ("n", "variance", "error"))), "give at least one of n, variance and error")
     variance = own.number("variance", low=0) if any(map(own.has, ("variance", "correlation", "target"))) else None
     rho = own.number("correlation", "0", 0, 1)
-    target = own.number("target", low=0) if own.has("target") else None
+    target = optional(own, "target", low=0)
     if variance is not None and target is not None and rho * variance < target < variance:
         need(f.models_for_variance(variance, rho, target) <= 10**5, "that target needs over 100,000 models")
     return Given(
@@ -105,7 +106,7 @@ def read(own: Own, course: Course) -> Given:
         variance,
         rho,
         target,
-        own.number("error", low=0, high=1) if own.has("error") else None,
+        optional(own, "error", low=0, high=1),
     )
 
 

@@ -8,6 +8,7 @@ from derive.course import Course
 from derive.models import evaluation as m
 from derive.numbers import Array, array
 from generator.answers import Number, Row, Written
+from generator.families._shared import optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.figure import Path, Plot
 from generator.inputs import Inputs, Own, need
@@ -83,7 +84,7 @@ def read(own: Own, course: Course) -> Given:
         labels = [name == chosen for name in names]
     else:
         labels = [names[0] == "1"] * len(names) if len(set(names)) == 1 else list(table.signs() > 0)
-    return Given(table.numbers(0), tuple(map(int, labels)), own.number("threshold") if own.has("threshold") else None)
+    return Given(table.numbers(0), tuple(map(int, labels)), optional(own, "threshold"))
 
 
 SETTINGS = {"threshold": "a score from which to predict positive", "positive": "the positive label, if it is not 1"}

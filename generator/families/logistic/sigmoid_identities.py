@@ -8,6 +8,7 @@ from derive.formulas import logistic as f
 from derive.models import logistic as m
 from derive.numbers import Scalar, log, sqrt
 from generator.answers import Number
+from generator.families._shared import optional
 from generator.families.logistic._shared import moderate, one_of, probability
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
@@ -70,7 +71,7 @@ def model(given: Given, course: Course) -> Working:
 
 
 def read(own: Own, course: Course) -> Given:
-    known, w = one_of(own, "sigma", "z", "slope"), own.number("w") if own.has("w") else None
+    known, w = one_of(own, "sigma", "z", "slope"), optional(own, "w")
     if known == "sigma":
         return Given(probability(own, "sigma"), w=w)
     value = own.number(known)

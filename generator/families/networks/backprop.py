@@ -8,6 +8,7 @@ from derive.formulas import neurons as f
 from derive.models import neurons as m
 from derive.numbers import Array, array, log
 from generator.answers import Matrix, Number, Numeric, Row
+from generator.families._shared import optional
 from generator.families.networks import _network as network
 from generator.families.networks._network import Network, draw_network, forward
 from generator.family import Ask, Family, Question, QuestionType, Working
@@ -87,7 +88,7 @@ def model(given: Given, course: Course) -> Working:
 
 
 def read(own: Own, course: Course) -> Given:
-    net, rate = network.read_network(own), own.number("rate", low=0) if own.has("rate") else None
+    net, rate = network.read_network(own), optional(own, "rate", low=0)
     need("step" not in net.kinds, "a step has slope 0 wherever it has one, so no gradient passes through it")
     if not any(map(own.has, ("y", "loss", "rate"))) and len(net.biases[-1]) == 1:
         return Given(net)

@@ -9,7 +9,8 @@ from typing import Any
 
 from derive.errors import InputError
 from derive.numbers import Array, Inexact, array, exact, exp, log, sqrt
-from generator.families.regression._shared import PI, snapped
+from generator.families._shared import PI
+from generator.families.regression._shared import snapped
 from generator.inputs import need
 
 

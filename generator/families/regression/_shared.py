@@ -3,10 +3,8 @@
 from fractions import Fraction
 
 from derive.formulas import regression as f
-from derive.numbers import Array, Inexact, array, is_exact
-from generator.inputs import Own
+from derive.numbers import Array, array, is_exact
 
-PI = Inexact("3.14159265358979323846264338327950288419716939937510582")
 LOSSES = {"sum": "", "half-sum": r"\frac{1}{2} ", "mean": r"\frac{1}{n} ", "half-mean": r"\frac{1}{2n} "}
 LOSS_HELP = "sum, half-sum, mean or half-mean of the squared errors; by default the course's"
 
@@ -27,7 +25,3 @@ def with_ones(rows: Array, intercept: bool) -> Array:
 
 def rank(X: Array) -> int:
     return len(f.independent_columns(X.T @ X))
-
-
-def optional(own: Own, name: str, low: float | None = None) -> Fraction | None:
-    return own.number(name, low=low) if own.has(name) else None

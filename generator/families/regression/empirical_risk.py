@@ -8,6 +8,7 @@ from derive.formulas.regression import mean
 from derive.models.numerics import floats
 from derive.numbers import Array, array
 from generator.answers import Number
+from generator.families._shared import optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own
 from generator.sampling import Stream, require
@@ -79,7 +80,7 @@ def read(own: Own, course: Course) -> Given:
     y = own.vector("targets")
     if own.has("predictions"):
         return Given(y, own.vector("predictions", size=len(y)))
-    return Given(y, outlier=own.number("outlier") if own.has("outlier") else None)
+    return Given(y, outlier=optional(own, "outlier"))
 
 
 SETTINGS = {

@@ -9,7 +9,7 @@ from derive.models import gaussian as m
 from derive.models.numerics import floats
 from derive.numbers import Array, array, sqrt
 from generator.answers import Number, Written
-from generator.families.regression._shared import PI, optional
+from generator.families._shared import PI, optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, require
@@ -75,7 +75,7 @@ def model(given: Given, course: Course) -> Working:
         keys = {"mean": errors.mean() + float(origin), "unbiased": errors.var(ddof=min(1, len(errors) - 1))}
         errors = errors - errors.mean()
     variance = float(given.variance or np.mean(errors**2))
-    return keys | {"variance": variance, "likelihood": m.log_density(errors, variance) if variance else np.nan}
+    return keys | {"variance": variance, "likelihood": m.log_likelihood(errors, variance**0.5) if variance else np.nan}
 
 
 def read(own: Own, course: Course) -> Given:

@@ -8,7 +8,7 @@ from derive.formulas import regression as f
 from derive.models import regression as m
 from derive.numbers import sqrt
 from generator.answers import Number, Written
-from generator.families.regression._shared import optional
+from generator.families._shared import optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, require
@@ -98,7 +98,7 @@ def read(own: Own, course: Course) -> Given:
     else:
         xx = own.number("sd_x", low=0) ** 2 if own.has("sd_x") else own.number("var_x", low=0)
         yy = own.number("sd_y", low=0) ** 2 if own.has("sd_y") else optional(own, "var_y", low=0)
-        r = own.number("correlation", low=-1, high=1) if own.has("correlation") else None
+        r = optional(own, "correlation", low=-1, high=1)
         need(r is None or (yy and not own.has("cov")), "correlation needs a positive var_y or sd_y, and no cov")
         xy = own.number("cov") if r is None else r * sqrt(xx * (yy or 0))
         given = Given(own.number("mean_x"), own.number("mean_y"), xx, xy, yy, None, query, r)

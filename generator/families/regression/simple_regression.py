@@ -9,6 +9,7 @@ from derive.models import regression as m
 from derive.models.numerics import root
 from derive.numbers import Array, array
 from generator.answers import Number, Written
+from generator.families._shared import optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.figure import Line, Path, Plot, Point
 from generator.inputs import Inputs, Own, need
@@ -105,7 +106,7 @@ def read(own: Own, course: Course) -> Given:
     table, intercept = own.table, own.flag("intercept", True)
     need(len(table.features) == 1, f"a line has one feature, not {len(table.features)}; for more, use least-squares")
     x = table.inputs[:, 0]
-    return Given(x, table.numbers(), own.number("query") if own.has("query") else None, intercept)
+    return Given(x, table.numbers(), optional(own, "query"), intercept)
 
 
 SETTINGS = {"intercept": "true (the default) or false", "query": "an input at which to predict"}

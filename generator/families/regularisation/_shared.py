@@ -1,15 +1,9 @@
 """What the regularisation families have in common."""
 
-from fractions import Fraction
-
 from derive.course import Course
 from generator.inputs import Own
 
 SAMPLE_SIZE = "the number of examples, if the course uses the mean squared error"
-
-
-def optional(own: Own, name: str, low: float | None = None) -> Fraction | None:
-    return own.number(name, low=low) if own.has(name) else None
 
 
 def sample_size(own: Own, course: Course) -> int:

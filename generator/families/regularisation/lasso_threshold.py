@@ -10,7 +10,8 @@ from derive.models import lasso as m
 from derive.models import regression
 from derive.numbers import Array, array
 from generator.answers import Number, Numeric, Row
-from generator.families.regularisation._shared import SAMPLE_SIZE, optional, sample_size, shown_size
+from generator.families._shared import optional
+from generator.families.regularisation._shared import SAMPLE_SIZE, sample_size, shown_size
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require

@@ -9,7 +9,7 @@ from derive.models import regression as m
 from derive.models import ridge
 from derive.numbers import Array, array
 from generator.answers import Number
-from generator.families.regularisation._shared import optional
+from generator.families._shared import optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require

@@ -11,7 +11,8 @@ from derive.models import ridge as m
 from derive.models.numerics import floats
 from derive.numbers import Array, array, sqrt
 from generator.answers import Number, Row, Written
-from generator.families.regularisation._shared import SAMPLE_SIZE, optional, sample_size, shown_size
+from generator.families._shared import optional
+from generator.families.regularisation._shared import SAMPLE_SIZE, sample_size, shown_size
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.inputs import Inputs, Own, need
 from generator.sampling import Stream, pleasant, require

@@ -8,6 +8,7 @@ from derive.formulas import svm as f
 from derive.models.numerics import floats
 from derive.numbers import Array, array
 from generator.answers import Number, Row
+from generator.families._shared import optional
 from generator.families.svm import _shared as shared
 from generator.families.svm._shared import Kernel, decision
 from generator.family import Ask, Family, Question, QuestionType, Working
@@ -106,7 +107,7 @@ def model(given: Given, course: Course) -> Working:
 def read(own: Own, course: Course) -> Given:
     points, kernel = shared.read_points(own, "points"), shared.read_kernel(own, "linear")
     y, alphas = shared.read_labels(own, len(points)), own.vector("alphas", size=len(points))
-    b, C = (own.number(name) if own.has(name) else None for name in ("b", "C"))
+    b, C = (optional(own, name) for name in ("b", "C"))
     need(min(alphas) >= 0 and (C is None or max(alphas) <= C), "every dual weight must lie between 0 and C")
     query = own.vector("query", size=points.shape[1]) if own.has("query") else None
     given = Given(points, y, alphas, kernel, query, b, C)

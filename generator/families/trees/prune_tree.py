@@ -7,6 +7,7 @@ import numpy as np
 
 from derive.course import Course
 from generator.answers import Number
+from generator.families._shared import optional
 from generator.family import Ask, Family, Question, QuestionType, Working
 from generator.figure import Node, Tree
 from generator.inputs import Inputs, Own, need
@@ -143,7 +144,7 @@ def read(own: Own, course: Course) -> Given:
     tree, shape = parse(own, "tree")
     validation, other = parse(own, "validation") if own.has("validation") else (None, shape)
     need(shape == other, "validation must have the same shape as tree")
-    return Given(tree, own.number("alpha", low=0) if own.has("alpha") else None, validation)
+    return Given(tree, optional(own, "alpha", low=0), validation)
 
 
 SETTINGS = {

@@ -1,4 +1,3 @@
-import random
 from fractions import Fraction
 from typing import Any
 
@@ -14,17 +13,14 @@ from generator.own_numbers import solve_own
 from generator.spreadsheet import parse_grid
 from generator.table import table
 
+from .common import cloud
+
 
 def keys(module: Any, rows: Any = None, **settings: str) -> dict[str, Any]:
     text = "\n".join(",".join(map(str, row)) for row in rows or [])
     problem = solve_own(module.FAMILY, settings, table(parse_grid("t.csv", text)) if rows else None, Course())
     assert not [fault for fault in problem_faults(problem) if not fault.startswith("ugly text")]  # rounded 1.0000
     return {part.id: part.answer.value for part in problem.parts}
-
-
-def cloud(n: int) -> list[list[Any]]:
-    rng = random.Random(0)
-    return [[*(round(rng.gauss(i % 2, 1), 5) for _ in range(4)), i % 2] for i in range(n)]
 
 
 def test_the_ten_point_example() -> None:
