@@ -161,11 +161,11 @@ def audit(family: Family[Any], seeds: range, courses: Sequence[Course], choice_e
     if family.natural_count is None and family.kind == "numeric" and drawn >= 20 and 2 * distinct < min(drawn, 500):
         message = f"duplicate variants: only {distinct} of {drawn} differ; vary more numbers, or set natural_count"
         report.faults.append(Fault(None, "medium", "worked", message))
-    for part, keys in report.keys.items():
+    for asked, keys in report.keys.items():
         key, times = keys.most_common(1)[0]
         if keys.total() >= 50 and times > 0.9 * keys.total():
             report.faults.append(
-                Fault(None, "", "worked", f"the key to {part} can be guessed: it is nearly always {key}")
+                Fault(None, "", "worked", f"the key to {asked} can be guessed: it is nearly always {key}")
             )
     name, edge = report.edge
     if report.choices >= ENOUGH_OPTIONS and edge > GUESSING_EDGE:

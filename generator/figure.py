@@ -75,3 +75,27 @@ class Tree:
 
 
 Figure = Plot | Tree
+
+MOST_DESCRIBED = 12  # points of a plot or of a curve that its description lists
+
+
+def _place(at: XY) -> str:
+    return f"({float(at[0]):.3g}, {float(at[1]):.3g})"
+
+
+def _branches(node: Node) -> str:
+    below = "; ".join(f"if {edge}, {_branches(child)}" for edge, child in node.children)
+    return node.text.replace("\n", ", ") + (f" ({below})" if below else "")
+
+
+def described(figure: Figure) -> str:
+    """The caption, and what the figure shows, for a reader who cannot see it."""
+    if isinstance(figure, Tree):
+        return f"{figure.description}: {_branches(figure.root)}"
+    points = [shape for shape in figure.shapes if isinstance(shape, Point)]
+    if not points or len(points) > 2 * MOST_DESCRIBED:
+        curves = [s.points for s in figure.shapes if isinstance(s, Path) and 2 < len(s.points) <= MOST_DESCRIBED]
+        return ". A curve through ".join([figure.description, *(", ".join(map(_place, curve)) for curve in curves)])
+    groups = dict(enumerate(figure.legend))
+    named = [(p.label, _place(p.at), "" if p.group == "query" else groups.get(p.group, "")) for p in points]
+    return f"{figure.description}: " + "; ".join(" ".join(filter(None, words)) for words in named)

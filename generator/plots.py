@@ -41,5 +41,4 @@ def stump(feature: str, values: Sequence[str], classes: Sequence[str], children:
 
     leaves = tuple((value, Node(counts(row))) for value, row in zip(values, children, strict=True))
     parent = counts([sum(column) for column in zip(*children, strict=True)])
-    branches = "; ".join(f"{value}: {leaf.text}" for value, leaf in leaves)
-    return Tree(f"The split on {feature}. {branches}", Node(f"{feature}\n{parent}", leaves))
+    return Tree(f"The split on {feature}", Node(f"{feature}\n{parent}", leaves))

@@ -28,7 +28,7 @@ from derive.errors import InputError
 from generator import latex, plugins, prose
 from generator.answers import Written
 from generator.family import Asked
-from generator.figure import Figure
+from generator.figure import Figure, described
 from generator.plots import point_names
 from generator.templating import FOLDERS, environment
 
@@ -73,7 +73,7 @@ class Wording:
     def show(self, figure: Figure) -> str:
         name = f"{self.problem_id}-{len(self.figures) + 1}.svg"
         self.figures[name] = figure
-        return f"\n![{prose.plain(figure.description)}]({name})\n"
+        return f"\n![{prose.plain(described(figure))}]({name})\n"
 
 
 class PartTag(Extension):
