@@ -1,5 +1,6 @@
 """Reads a course from a TOML file."""
 
+import re
 import tomllib
 from dataclasses import fields
 from pathlib import Path
@@ -17,7 +18,10 @@ def read_toml(path: Path) -> dict[str, Any]:
             content = file.read(LARGEST_FILE + 1)
         if len(content) > LARGEST_FILE:
             raise InputError(f"{path}: the file is over the limit of {LARGEST_FILE:,} bytes")
-        return tomllib.loads(content.decode("utf-8-sig"))
+        text = content.decode("utf-8-sig")
+        if re.search(r"""(?:\. *[\w"'-]+ *){100}""", text):  # tomllib's memory grows as the square of a dotted key
+            raise RecursionError
+        return tomllib.loads(text)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -25,6 +29,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         hint = "; put text with a backslash in 'single quotes'" if "\\" in str(error) else ""
         raise InputError(f"{path}: {error}{hint}") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"{path}: a number has too many digits") from None
     except RecursionError:
         raise InputError(f"{path}: the values are nested too deeply") from None
 

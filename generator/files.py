@@ -1,8 +1,11 @@
 """Writes a set of files so that nothing is lost and nothing is left half-written."""
 
 import filecmp
+import os
 import shutil
+import signal
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -19,6 +22,22 @@ def new_folder(name: str) -> Path:
     """A path under `output/` that is not yet in use."""
     candidates = (OUTPUT / (name if i == 1 else f"{name}-{i}") for i in count(1))
     return next(path for path in candidates if not path.exists())
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Holds Ctrl-C back until the block ends."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
+        yield
+        return
+    held = []
+    before = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        if held:
+            signal.raise_signal(signal.SIGINT)
 
 
 class Staging:
@@ -66,11 +85,14 @@ class Staging:
     def read(self, name: str) -> bytes:
         return self.staged.get(name, self.folder / name).read_bytes()
 
+    @_uninterrupted()
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         try:
             if error is None:
                 for parent in {(self.folder / name).parent for name in self.staged}:
                     parent.mkdir(parents=True, exist_ok=True)
+                    if not os.access(parent, os.W_OK):
+                        raise InputError(f"cannot write to {parent}: the folder is read-only")
                 for name, path in self.staged.items():
                     path.replace(self.folder / name)
         except OSError as late:

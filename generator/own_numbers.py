@@ -1,14 +1,16 @@
 """Solves a family on a user's own numbers."""
 
 import shlex
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
 from derive.course import Course
-from derive.errors import InputError, choose
+from derive.errors import ChalkworkError, InputError, VerificationError, choose
 from generator.family import Family
 from generator.inputs import Inputs, Own
 from generator.make import solve_problem
+from generator.plugins import blamed
 from generator.problem import Problem
 from generator.spreadsheet import parse_grid
 from generator.table import Table, table
@@ -29,13 +31,30 @@ def solve_own(family: Family[Any], settings: Mapping[str, str], data: Table | No
             raise InputError("this family takes no --set, only a table")
         # Some families have two settings that differ only in case.
         named = {k if k in inputs.settings else choose("setting", k, inputs.settings): v for k, v in settings.items()}
-        return solve_problem(family, inputs.read(Own(named, data), course), course)
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # the check reports an overflow
+            return solve_problem(family, inputs.read(Own(named, data), course), course)
     except InputError as error:
         raise InputError(f"{error} (see `chalkwork solve {family.id} --help`)") from None
     except ZeroDivisionError:
         raise InputError(f"with these numbers, {family.id} would divide by zero, so there is no answer") from None
     except OverflowError:
         raise InputError("these numbers are too large to check in floating point") from None
+    except VerificationError as error:
+        hint = "so no answer is given. Numbers that differ hugely in size can cause this; try rescaling them"
+        raise VerificationError(f"{error}, {hint}") from None
+    except (ChalkworkError, MemoryError):
+        raise
+    except Exception as error:
+        try:
+            with blamed():  # a fault in an author's own file is reported with its line
+                raise
+        except Exception as named_fault:
+            if named_fault is not error:
+                raise
+        raise InputError(
+            f"{family.id} cannot be solved with these numbers ({type(error).__name__}: {error}); "
+            f"check their sizes and ranges against `chalkwork solve {family.id} --help`"
+        ) from error
 
 
 def solve_example(family: Family[Any], course: Course) -> Problem:

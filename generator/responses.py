@@ -212,6 +212,7 @@ def read_response(text: str, answer: Answer) -> Any:
     if len(text) > LONGEST:
         raise Unreadable(f"is over the limit of {LONGEST} characters")
     text = " ".join(text.casefold().split())
+    text = re.sub(r"^'(?=[-+=@])", "", text)  # keys.csv guards such cells against being run as formulas
     if not text:
         raise Unreadable("is empty")
     if isinstance(answer, Numeric):

@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,9 @@ from derive.errors import InputError
 from generator.typed import is_number
 
 LARGEST_FILE = 20_000_000  # bytes
+LARGEST_UNPACKED = 100_000_000  # bytes in a workbook
+MOST_ROWS = 100_000
+MOST_CELLS = 3_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
@@ -29,12 +34,37 @@ class Grid(NamedTuple):
 def _cell(value: object) -> str:
     if isinstance(value, float):
         value = int(value) if value.is_integer() and abs(value) < 1e15 else f"{value:.15g}"  # as a spreadsheet shows it
-    return " ".join(str(value).replace("\u200b", "").split())
+    return " ".join(unicodedata.normalize("NFC", str(value)).replace("\u200b", "").split())
+
+
+def _check_extent(path: Path, content: bytes) -> None:
+    """The reader fills in the whole rectangle of cells, and ends the process if it runs out of memory."""
+    import zipfile
+    import zlib
+
+    try:
+        book = zipfile.ZipFile(io.BytesIO(content))
+        if sum(member.file_size for member in book.infolist()) > LARGEST_UNPACKED:
+            raise InputError(f"{path}: unpacked, the workbook is over the limit of {LARGEST_UNPACKED:,} bytes")
+        sheets = [book.read(name) for name in book.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", name)]
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+        return  # an xls file is no zip, and the reader reports a damaged one
+    for sheet in sheets:
+        height = width = 0
+        for cell in re.finditer(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>', sheet):
+            column = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(cell[1])))
+            height, width = max(height, int(cell[2])), max(width, column)
+            if height * width > MOST_CELLS:
+                raise InputError(
+                    f"{path}: the cell {(cell[1] + cell[2]).decode()} takes a sheet over the limit of "
+                    f"{MOST_CELLS:,} cells; delete it, or save the table alone as CSV"
+                )
 
 
 def _workbook(path: Path, content: bytes) -> list[list[object]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    _check_extent(path, content)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
@@ -43,20 +73,20 @@ def _workbook(path: Path, content: bytes) -> list[list[object]]:
         raise InputError(f"{path}: this cannot be read as a workbook ({error})") from None
 
 
-def _separated(text: str) -> tuple[list[list[str]], str]:
+def _separated(text: str) -> tuple[Iterable[list[str]], str]:
     """The rows, under the separator that gives the most rows of one width."""
     text = re.sub(r"\Asep=.(?=\r?\n)", "", text)
 
-    def rows(separator: str) -> list[list[str]]:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
+    def rows(separator: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
     def evenness(separator: str) -> int:
-        widths = Counter(len(row) for row in rows(separator)[:200] if len(row) > 1)
+        widths = Counter(len(row) for row in islice(rows(separator), 200) if len(row) > 1)
         return max(widths.values(), default=0)
 
     separator = max("\t;,|", key=evenness)
     if not evenness(separator) and re.search(r"(?m)^\s*[-+\d.]+ +\S+", text):
-        return [line.split() for line in text.splitlines()], " "
+        return (line.split() for line in text.splitlines()), " "
     return rows(separator), separator
 
 
@@ -64,9 +94,21 @@ def _is_note(row: Row, above: Row) -> bool:
     return row.number > above.number + 1 or bool(re.search(r"^[#*]|: |\. ?$|(\S+ ){4}", "".join(row.cells)))
 
 
-def grid(name: str, cells: Sequence[Sequence[object]], mark: str = "") -> Grid:
-    rows = [Row(i, [_cell(value) for value in row]) for i, row in enumerate(cells, 1)]
-    rows = [row for row in rows if any(row.cells)]
+def _filled_rows(name: str, cells: Iterable[Sequence[object]]) -> list[Row]:
+    rows: list[Row] = []
+    width = 0
+    for i, row in enumerate(cells, 1):
+        if all(isinstance(value, str) and not value for value in row):
+            continue
+        width = max(width, len(row))
+        if len(rows) >= MOST_ROWS or (len(rows) + 1) * width > MOST_CELLS:
+            raise InputError(f"{name}: the table is over the limit of {MOST_ROWS:,} rows or {MOST_CELLS:,} cells")
+        rows.append(Row(i, [_cell(value) for value in row]))
+    return [row for row in rows if any(row.cells)]
+
+
+def grid(name: str, cells: Iterable[Sequence[object]], mark: str = "") -> Grid:
+    rows = _filled_rows(name, cells)
     filled = [sum(map(bool, row.cells)) for row in rows]
     usual = max(filled[:20], default=0)
 
@@ -93,9 +135,9 @@ def grid(name: str, cells: Sequence[Sequence[object]], mark: str = "") -> Grid:
 def parse_grid(name: str, text: str) -> Grid:
     try:
         cells, separator = _separated(text)
+        return grid(name, cells, "," if separator == ";" and not re.search(r"\d\.\d", text) else "")
     except csv.Error as error:
         raise InputError(f"{name}: this cannot be read as CSV ({error})") from None
-    return grid(name, cells, "," if separator == ";" and not re.search(r"\d\.\d", text) else "")
 
 
 def read_grid(path: Path) -> Grid:

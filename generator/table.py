@@ -11,6 +11,7 @@ from generator.spreadsheet import Grid, Row
 
 MOST_ROWS = 5000
 MOST_COLUMNS = 50
+MOST_CELLS = 25_000  # exact arithmetic on more is slow
 _MISSING = {"", "na", "n/a", "nan", "null", "?", "#n/a"}
 _NAMING = re.compile(r"id|#|no\.?|index|row|name|point|obs\.?|observation|example|day|unnamed: 0|", re.IGNORECASE)
 
@@ -95,6 +96,8 @@ def table(grid: Grid, target: str | None = None) -> Table:
     rows, width = grid.rows, len(grid.rows[0].cells)
     if len(rows) > MOST_ROWS + 1 or width > MOST_COLUMNS:
         raise InputError(f"{grid.name}: a table may have at most {MOST_ROWS:,} rows and {MOST_COLUMNS} columns")
+    if (len(rows) - 1) * width > MOST_CELLS:
+        raise InputError(f"{grid.name}: a table may have at most {MOST_CELLS:,} cells; use fewer rows or columns")
     names = [*(f"x{j}" for j in range(1, width)), "y"]
     if _has_header(rows):
         names, rows = rows[0].cells, [row for row in rows[1:] if row.cells != rows[0].cells]

@@ -1,13 +1,12 @@
 """The command line. Each command imports what it needs only when it runs, so that `--help` is quick."""
 
 import gc
-import io
 import os
 import sys
 
 import typer
 
-from chalkwork.cli import bank, check, derive, exam, listing, new, practice, sheet, solve
+from chalkwork.cli import bank, check, derive, exam, listing, new, practice, sheet, solve, terminal
 from derive.errors import ChalkworkError, InputError
 
 app = typer.Typer(
@@ -31,14 +30,34 @@ app.command()(bank.audit)
 app.add_typer(new.app, name="new")
 
 
+def _flush() -> None:
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        raise
+
+
 def main() -> None:
     # The matrices are tiny, and starting BLAS's threads would cost more than all the work on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # by default, Python spends a tenth of a run looking for cycles that are not there
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    terminal.prepare()
     try:
-        app(prog_name="chalkwork")
+        try:
+            app(prog_name="chalkwork")
+        finally:
+            _flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        sys.exit(1)  # as Typer does, when the reader leaves earlier
+    except OSError as error:
+        print(f"chalkwork: {error.filename or 'cannot go on'}: {error.strerror or error}", file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print("chalkwork: there is not enough memory; use a smaller input, or ask for less at once", file=sys.stderr)
+        sys.exit(2)
     except ChalkworkError as error:
         print(f"chalkwork: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -4,6 +4,7 @@ from typer import Argument, Exit, Option
 
 import chalkwork
 from chalkwork.cli import options as o
+from chalkwork.cli import terminal
 from derive.errors import InputError
 
 
@@ -23,7 +24,7 @@ def derive(
     if format or out:
         o.deliver(handbook, format, out, force)
     else:
-        print(handbook)
+        terminal.show(handbook)
     if not handbook.holds:
         o.note("chalkwork: failed: " + ", ".join(d.id for d in handbook.derivations if not d.holds))
         raise Exit(1)

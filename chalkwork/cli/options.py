@@ -61,7 +61,7 @@ def deliver(result: "Result", format: list[str] | None, out: Path | None, force:
 
     wanted = formats(several(format) or DEFAULT_FORMATS)
     if wanted == ["json"] and out is None:
-        print(dumps(result.data()), end="")
+        sys.stdout.buffer.write(dumps(result.data()).encode())  # JSON is UTF-8, whatever the terminal uses
         return
     for path in result.save(out, wanted, force):
         if path.suffix != ".svg":

@@ -5,6 +5,7 @@ from typer import Argument, Context, Option
 
 import chalkwork
 from chalkwork.cli import options as o
+from chalkwork.cli import terminal
 from derive.errors import InputError
 
 
@@ -51,4 +52,4 @@ def solve(
         if format or out:
             o.deliver(solution, format, out, force)
         else:
-            print(solution)
+            terminal.show(solution)

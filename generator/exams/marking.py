@@ -20,6 +20,7 @@ from generator.spreadsheet import read_grid
 from generator.typed import Unreadable, number
 
 ADJUSTMENT_COLUMNS = ("id", "part", "marks", "comment")
+_REMARKS = re.compile(r"(?:remark|note|comment)s?|timestamp|e-?mail(?: address)?")  # columns that hold no answer
 Record = tuple[str, dict[str, str]]  # where a row is, and its cells by column
 
 
@@ -35,6 +36,8 @@ def _records(path: Path, needed: Sequence[str], allowed: Collection[str]) -> Ite
     where = f"{path}, row {header.number}"
     for cell, column in zip(header.cells, columns, strict=True):
         if column not in needed and column not in allowed:
+            if _REMARKS.fullmatch(column):
+                continue
             raise InputError(f"{where}: unknown column {cell!r}; the columns are {', '.join(needed)}")
         if columns.count(column) > 1:
             raise InputError(f"{where}: the column {cell!r} is there twice; remove one")
