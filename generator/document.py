@@ -34,6 +34,11 @@ class ProblemSet:
     candidate: Candidate | None = None  # makes it an exam paper
     layout: Path | None = None  # a folder of templates that replace those of the same name
 
+    def _repr_markdown_(self) -> str:
+        from generator.render.notebook import document_markdown
+
+        return document_markdown(self)
+
 
 @dataclass(frozen=True)
 class Article:

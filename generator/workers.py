@@ -4,7 +4,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 Job = TypeVar("Job")
@@ -17,6 +17,18 @@ def cores() -> int:
     return min(available, MOST_WORKERS)
 
 
+@contextmanager
+def _deaf() -> Iterator[None]:
+    """A worker that is started now ignores Ctrl-C from its first moment. The main process hears it just after."""
+    mask = getattr(signal, "pthread_sigmask", None)  # Windows has none
+    before = mask(signal.SIG_BLOCK, {signal.SIGINT}) if mask else None
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
+
+
 def _start(setup: Callable[[], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process handles Ctrl-C
     setup()
@@ -26,7 +38,6 @@ def mapped(
     work: Callable[[Job], Outcome], jobs: Iterable[Job], workers: int, setup: Callable[[], object] = tuple
 ) -> Iterator[Outcome]:
     """Like `map`. Only a few jobs are under way at once, so memory stays flat."""
-    jobs = iter(jobs)
     if workers < 2:
         yield from map(work, jobs)
         return
@@ -36,10 +47,14 @@ def mapped(
 
     # Typst's threads do not survive a fork, so each worker starts afresh.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (setup,))
+    running: deque[Future[Any]] = deque()
     try:
-        running: deque[Future[Any]] = deque(pool.submit(work, job) for job in islice(jobs, 2 * workers))
-        for later in chain(([job] for job in jobs), [[]] * len(running)):
-            running.extend(pool.submit(work, job) for job in later)
+        for job in jobs:
+            with _deaf():
+                running.append(pool.submit(work, job))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        while running:
             yield running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -50,6 +50,6 @@ def grade(
         marks = chalkwork.grade(exam, responses, out=out, force=force)
     for notice in marks.notices:
         o.note(notice)
-    print(f"{marks.folder}: the gradebooks, report.html, and feedback for {len(marks.scripts)} students")
+    print(f"{marks.folder}: the gradebooks, report.html, and feedback for each student")
     if marks.pending:
         print(f"{marks.adjustments}: {marks.pending} answers wait for your marks; enter them and run this again")

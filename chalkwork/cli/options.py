@@ -22,7 +22,7 @@ Seed = Annotated[str | None, Option(metavar="S", help="The same seed gives the s
 CourseFile = Annotated[Path | None, Option(metavar="FILE", help="The course's conventions and notation, as TOML.")]
 Paper = Annotated[str | None, Option(metavar="SIZE", help="a4 or letter.")]
 Formats = Annotated[
-    list[str] | None, Option("--format", metavar="FORMAT", help="pdf, tex, md, github, html or json. Repeat for more.")
+    list[str] | None, Option("--format", metavar="FORMAT", help="pdf, tex, md, github, json or (for a sheet) html.")
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. By default, a new folder under output/.")]
 Force = Annotated[bool, Option("--force", help="Replace files whose content differs.")]

@@ -171,11 +171,20 @@ def _entered(mark: Mark, cells: Mapping[str, str], where: str) -> Mark:
     return replace(mark, status="entered", score=score, note=note)
 
 
+def _is_empty(script: Script) -> bool:
+    return not any(mark.response for mark in script.marks) and any(mark.status == "blank" for mark in script.marks)
+
+
 def mark_all(manifest: Manifest, responses: Path, adjustments: Path) -> tuple[list[Script], list[str]]:
     """The marked scripts, and notices for the instructor."""
     scripts, labels = _scripts(manifest, responses), _labels(manifest)
+    # The blank response sheet has a row for everyone, so an empty row is an absence unless marks were entered.
+    entered = {cells["id"].lstrip("'0") for _, cells in _adjustments(adjustments) if cells["marks"]}
+    empty = [id for id, s in scripts.items() if _is_empty(s) and id.lstrip("'0") not in entered]
     absent = [p.student.id for p in manifest.papers if manifest.has_roster and p.student.id not in scripts]
     notices = [f"{responses} has no row for {', '.join(absent)}"] if absent else []
+    notices += [f"{responses} has no answers from {', '.join(empty)}, who are taken as absent"] if empty else []
+    scripts = {id: script for id, script in scripts.items() if id not in empty}
     marks = {(id, mark.label): mark for id, script in scripts.items() for mark in script.marks}
     dropped: dict[str, str] = {}
     for where, cells in _adjustments(adjustments):

@@ -49,7 +49,7 @@ def respond(table):
 
 def test_the_starter_runs_as_it_is(run):
     assert run("new", "exam", "final")[0] == 0
-    assert run("exam", "final.toml", "--versions", "3")[0] == 0
+    assert run("exam", "final.toml", "--versions", "3", "--seed", "1")[0] == 0
     pages = [page.extract_text() for page in PdfReader("output/final/students/all-papers.pdf").pages]
     firsts = [next(i for i, text in enumerate(pages) if f"Version {n}" in text) for n in (1, 2, 3)]
     assert [i % 2 for i in firsts] == [0, 0, 0]
@@ -112,13 +112,15 @@ def test_versions_are_fair_and_distinct_on_any_number_of_cores(exam):
 
 
 def test_keys_earn_full_marks_a_slip_is_followed_and_written_parts_wait(exam, run):
-    exam("--format", "md")
+    exam("--format", "md", "--seed", "1")
     table = rows("output/mid/instructor/keys.csv")
     question = manifest.load(Path("output/mid")).papers[0].questions[0]
     slope = question.parts["1a"].answer.value + 1
     followed = follow.follow_through(question, {"slope": slope}, chalkwork.Course())
     table[0] |= {"1a": str(slope), "1b": str(followed["intercept"].value), "1c": str(followed["prediction"].value)}
+    table[-1] |= {label: "" for label in table[-1] if label[0].isdigit()}
     respond(table)
+    assert "taken as absent" in chalkwork.grade("output/mid", "responses.csv").notices[0]
     first, second, *_ = chalkwork.grade("output/mid", "responses.csv").scripts
     assert [mark.status for mark in first.marks[:2]] == ["wrong", "follow-through"]
     assert {mark.status for mark in second.marks} == {"right", "pending"}
