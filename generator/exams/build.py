@@ -182,7 +182,7 @@ def build(
         )
         summaries = _tables(manifest)
         if "pdf" in formats and (count or not (folder / "students/all-papers.pdf").exists()):
-            pdfs = [staging.read(f"students/{stem}.pdf") for _, stem in people]
+            pdfs = (staging.read(f"students/{stem}.pdf") for _, stem in people)
             summaries["students/all-papers.pdf"] = printing.merged(pdfs)
         content = manifests.dump(manifest)
         if old and (earlier := (folder / manifests.NAME).read_bytes()) != content:

@@ -1,10 +1,9 @@
 """An exam's papers, solutions and marking scheme as files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from io import BytesIO
-
-from pypdf import PdfReader, PdfWriter
+from itertools import islice
 
 from derive.errors import InputError
 from generator.document import Candidate, ProblemSet
@@ -21,9 +20,7 @@ def student_files(
     """`formulas` is a PDF that follows the paper's own pages."""
     files = _files(_document(blueprint, paper), formats, paper.stem)
     if formulas and (name := f"{paper.stem}.pdf") in files:
-        writer = PdfWriter(clone_from=BytesIO(files[name]))
-        _add(writer, formulas)
-        files[name] = _written(writer)
+        files[name] = _joined([files[name], formulas])
     return files
 
 
@@ -39,24 +36,27 @@ def scheme_files(blueprint: Blueprint, paper: Paper, formats: Sequence[str]) -> 
     return _files(_worked(blueprint, replace(paper, problems=problems), "marking scheme"), formats, "marking-scheme")
 
 
-def merged(pdfs: Sequence[bytes]) -> bytes:
+def merged(pdfs: Iterable[bytes]) -> bytes:
     """One PDF in which each paper starts on an odd page, for two-sided printing."""
-    writer = PdfWriter()
-    for content in pdfs:
-        if len(writer.pages) % 2:
-            writer.add_blank_page()
-        _add(writer, content)
-    return _written(writer)
+    papers = iter(pdfs)
+    # Joining drops a paper's tags, which are most of its size. So papers are opened only a few at a time.
+    bundles = [_joined(few, two_sided=True) for few in iter(lambda: list(islice(papers, 25)), [])]
+    return _joined(bundles, two_sided=True)
 
 
-def _add(writer: PdfWriter, content: bytes) -> None:
-    for page in PdfReader(BytesIO(content)).pages:
-        writer.add_page(page)
+def _joined(pdfs: Sequence[bytes], two_sided: bool = False) -> bytes:
+    import pikepdf
 
-
-def _written(writer: PdfWriter) -> bytes:
-    buffer = BytesIO()
-    writer.write(buffer)
+    joined, buffer = pikepdf.new(), BytesIO()
+    sources = [pikepdf.open(BytesIO(content)) for content in pdfs]
+    count = 0
+    for source in sources:
+        if two_sided and count % 2:
+            joined.add_blank_page(page_size=tuple(map(float, source.pages[0].mediabox))[2:])
+            count += 1
+        joined.pages.extend(source.pages)
+        count += len(source.pages)
+    joined.save(buffer, deterministic_id=True)
     return buffer.getvalue()
 
 

@@ -6,6 +6,7 @@ Everything is written in Typst's code mode, where text is a string literal and s
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from threading import Lock
 
@@ -19,12 +20,18 @@ from generator.render.paged import PagedWriter, arranged
 from generator.render.svg import svg
 from generator.render.typst_math import PRELUDE, string, typst_math
 
+NARROW = 37  # ems; a line of a solution has 39
 _compiling = Lock()  # the compiler holds one source at a time
 
 
 class TypstWriter(PagedWriter):
     suffix = "typ"
     prelude = PRELUDE
+    wide_page = False  # the text is known to be as wide as in our own layout
+
+    def document(self, document: Document) -> str:
+        self.wide_page = isinstance(document, ProblemSet) and document.layout is None
+        return super().document(document)
 
     def plain(self, words: str) -> str:
         return string(words)
@@ -49,7 +56,8 @@ class TypstWriter(PagedWriter):
         return typst_math(node.text)
 
     def display(self, node: Node) -> str:
-        return _centred(typst_math(node.text, display=True))
+        formula = typst_math(node.text, display=True)
+        return f"narrow({formula})" if self.wide_page and _most_ems(node.text) < NARROW else _centred(formula)
 
     def heading(self, node: Node) -> str:
         return f"heading(level: {int(node.detail) - 1}, {self.spans(node)})"
@@ -80,6 +88,20 @@ class TypstWriter(PagedWriter):
     def _table(self, node: Node) -> str:
         columns = _array(cell.detail or "left" for cell in node.children[0].children)
         return f"booktable({columns}, {_array(self.spans(c) for row in node.children for c in row.children)})"
+
+
+def _most_ems(latex: str) -> float:
+    """More than a formula's width, by a count of its symbols. Measuring takes a third of Typst's time."""
+    aligned = re.fullmatch(r"\\begin\{aligned\}((?:(?!\\begin).)*)\\end\{aligned\}", latex, re.DOTALL)
+    rows = [row.split("&") for row in aligned[1].split("\\\\")] if aligned else [[latex]]
+
+    def ems(cell: str) -> float:
+        cell = re.sub(r"\\(?:frac|left|right|text|mathrm|hat|bar|begin\{\w+\}|end\{\w+\})(?![a-z])|[{}^_]", "", cell)
+        commands = re.findall(r"\\[A-Za-z]+", cell)
+        rest = re.sub(r"\\[A-Za-z]+", "", cell)
+        return 2 * len(commands) + sum(0.35 if c == " " else 0.55 if c in "0123456789.,()" else 1.1 for c in rest)
+
+    return sum(max(map(ems, column)) for column in zip_longest(*rows, fillvalue=""))
 
 
 def _centred(body: str) -> str:
@@ -125,6 +147,9 @@ def _typeset(source: str, folder: Path | None, system_fonts: bool) -> bytes:
         with _compiling:
             # Only under a standard such as this one is a missing character an error and not an empty box.
             content = _compiler(system_fonts).compile(source.encode(), format="pdf", pdf_standards=["ua-1"])
+            # Typst keeps what its last ten runs used, some 300 MB. Empty runs leave it just the last two documents.
+            for _ in range(4):
+                _compiler(system_fonts).compile(b"", format="pdf")
     except typst.TypstError as error:
         if missing := dict.fromkeys(re.findall(r'the text `?"(.+?)"`? could not be displayed', error.message)):
             raise MissingCharacters(" ".join(missing)) from None

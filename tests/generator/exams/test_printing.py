@@ -93,7 +93,7 @@ def test_formulas_follow_the_paper_and_papers_start_on_odd_pages(paper):
     one = pdf.pdf(Article("Formulas", "", "Words."))
     both = student_files(EXAM, paper, ["pdf"], one)
     assert both == student_files(EXAM, paper, ["pdf"], one)
-    assert "Formulas" in pages(both["s017.pdf"])[-1]
+    assert "Words." in pages(both["s017.pdf"])[-1]
     assert [bool(page) for page in pages(merged([one] * 3))] == [True, False, True, False, True]
     assert merged([one, one]) == merged([one, one])
 

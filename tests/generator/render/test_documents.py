@@ -230,3 +230,19 @@ def test_a_skip_fails_in_ci(tmp_path):
     run = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, env=environment, capture_output=True)
     assert run.returncode == 1
     assert b"no test may skip in CI. Skipped: pdflatex is not installed" in run.stdout
+
+
+def test_a_formula_that_is_taken_for_narrow_fits_the_line():
+    import chalkwork
+    from generator.render import pdf
+    from generator.render.markup import parse
+    from generator.render.typst_math import PRELUDE, typst_math
+
+    solutions = [part.solution for problem in chalkwork.sheet(60, seed=1).problems for part in problem.parts]
+    displays = [node.text for text in solutions for node in parse(text) if node.kind == "display"]
+    narrow = [latex for latex in displays if pdf._most_ems(latex) < pdf.NARROW]
+    assert len(narrow) > 20
+    checks = "".join(
+        f"#context assert(measure({typst_math(f, display=True)}).width < 39em.to-absolute())" for f in narrow
+    )
+    assert pdf._compiler(False).compile(f"{PRELUDE}\n{checks}".encode(), format="pdf")
