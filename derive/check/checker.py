@@ -174,7 +174,9 @@ class _Checker:
                     finding = self.unreadable(left, relation, right, is_first=head is None)
                 line = piece.line + bisect_left(breaks, chain.relations[i].start)
                 self.steps.append(Step(self.file, line, piece.cell, texts[i], relation, texts[i + 1], finding))
-            head, rounded = head or sides[0], rounded or relation == r"\approx"
+            # The first side equals the later ones only up to an inequality.
+            head = (head or sides[0]) if relation in ("=", ":=", r"\equiv", r"\approx", r"\propto") else right
+            rounded = rounded or relation == r"\approx"
         if relations[-1] in _JUDGED and (piece.kind == "display" or not bounds) and chain.joint != "list":
             self.open |= dict.fromkeys((piece.kind, ""), _Open(head or sides[0], sides[-1], texts[-1], rounded))
 

@@ -52,7 +52,8 @@ def _joined(pdfs: Sequence[bytes], two_sided: bool = False) -> bytes:
     count = 0
     for source in sources:
         if two_sided and count % 2:
-            joined.add_blank_page(page_size=tuple(map(float, source.pages[0].mediabox))[2:])
+            _, _, width, height = (round(float(edge)) for edge in source.pages[0].mediabox.as_list())
+            joined.add_blank_page(page_size=(width, height))
             count += 1
         joined.pages.extend(source.pages)
         count += len(source.pages)

@@ -2,6 +2,7 @@
 
 from derive.check.judge.links import is_operation
 from derive.check.judge.trials import Trial
+from derive.check.meaning.habits import is_capital
 from derive.check.meaning.terms import Term
 
 
@@ -34,6 +35,20 @@ def undefined(trial: Trial) -> str:
     return f"{opaque[0].replace(chr(92) + 'mid', '|')} is not defined" if opaque else ""
 
 
+def _unstated_relation(trial: Trial) -> str:
+    """Capitals often name a whole expression: N for N_1 + N_2, or Z for a sum that is being differentiated."""
+    assert trial.reading
+    scalars = {t.data.name for t in trial.reading.left.walk() if t.op == "variable" and t.is_scalar}
+    symbols = [node for node in trial.link.nodes() if node.kind == "symbol"]
+    capitals = [node for node in symbols if is_capital(node.text) and node.text in scalars]
+    for node in capitals:
+        if node.args and node._replace(args=()) in symbols:
+            return f"{node.text} may be the total of the {node.text}_i"
+    variables = [x.text for node in trial.link.nodes() if node.kind == "derivative" for x in node.args[1:]]
+    others = [node.text for node in capitals if node.text not in variables]
+    return f"{others[0]} may depend on {variables[0]}" if variables and others else ""
+
+
 def doubt(trial: Trial, declared: bool) -> str:
     """Why the link might be right after all. A confirmed repair outweighs each of these."""
     link = trial.link
@@ -41,6 +56,8 @@ def doubt(trial: Trial, declared: bool) -> str:
         return "" if declared else "the shapes are guessed"
     if unknown := sorted(trial.reading.symbols.unknown_functions):
         return f"the notes do not define {unknown[0]}" if " " not in unknown[0] else f"it is not clear {unknown[0]}"
+    if not declared and (why := _unstated_relation(trial)):
+        return why
     new, lost = imbalance(trial)
     if new and not (declared and not link.appeals):
         return f"it brings in {min(new)}, which the other side lacks"

@@ -104,3 +104,10 @@ def test_a_refutation_has_its_line_a_counterexample_and_a_repair():
 def test_what_is_out_of_reach_is_unchecked_and_the_rest_is_checked(formula):
     steps = chalkwork.check_text(f"${formula}$\n\n$1 + 1 = 3$").steps
     assert [step.finding.verdict for step in steps] == ["unchecked", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "text", [r"$N_1 a + N_2 a = N_1 a + (N - N_1) a$", r"$\frac{d}{dt} \frac{e^t}{Z} = \frac{e^t Z - e^t e^t}{Z^2}$"]
+)
+def test_a_capital_that_may_name_an_expression_raises_no_alarm(text):
+    assert last(text).verdict == "unchecked"
