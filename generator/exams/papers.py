@@ -17,6 +17,7 @@ from generator.spreadsheet import read_grid
 from generator.table import table
 
 MOST_ATTEMPTS = 60  # at numbers that no other paper has
+PATIENCE = 3  # papers
 NEW_ANSWER_ATTEMPTS = 8  # at an answer, too, that no other paper has
 
 
@@ -68,6 +69,8 @@ class Source:
     signature: tuple[Any, ...] = ()  # the parts and marks that every version must have
     numbers: set[str] = field(default_factory=set)  # of the papers so far
     answers: set[str] = field(default_factory=set)
+    old_numbers: int = 0  # papers that had to repeat another's
+    old_answers: int = 0
 
     def variant(self, student: str, attempt: int) -> Problem:
         if self.fixed:
@@ -76,27 +79,27 @@ class Source:
         problem = draw_problem(self.family, self.question, Stream(self.seed, self.slot.id, student, attempt))
         return _as_set(problem, self.slot)
 
-    def note(self, numbers: str, answers: str) -> None:
-        self.numbers.add(numbers)
-        self.answers.add(answers)
-
     def fresh(self, student: str) -> tuple[Problem, int]:
         """A variant unlike those so far, if the family has one left; and which attempt it was."""
+        if self.fixed:
+            return self.fixed, 0
+        # Once a family has shown that it has nothing new left, looking further would only cost time.
+        seeks_numbers, seeks_answer = self.old_numbers < PATIENCE, self.old_answers < PATIENCE
         fair: tuple[Problem, int] | None = None
         for attempt in range(MOST_ATTEMPTS):
             problem = self.variant(student, attempt)
-            if self.fixed:
-                return problem, 0
-            if _signature(problem) == self.signature:
-                fair = fair if fair and problem.id in self.numbers else (problem, attempt)
-                last = last_answer(problem)
-                if problem.id not in self.numbers and (
-                    not last or last not in self.answers or attempt >= NEW_ANSWER_ATTEMPTS
-                ):
-                    break
+            if _signature(problem) != self.signature or (fair and problem.numbers in self.numbers):
+                continue
+            fair = (problem, attempt)
+            old_answer = seeks_answer and attempt < NEW_ANSWER_ATTEMPTS and last_answer(problem) in self.answers
+            if not (old_answer or (seeks_numbers and problem.numbers in self.numbers)):
+                break
         if fair is None:
             raise InputError(f"no variant of {self.slot.id} has the same parts as the others; name its parts")
-        self.note(fair[0].id, last_answer(fair[0]))
+        self.old_numbers += fair[0].numbers in self.numbers
+        self.old_answers += last_answer(fair[0]) in self.answers
+        self.numbers.add(fair[0].numbers)
+        self.answers |= {last_answer(fair[0])} - {""}
         return fair
 
 

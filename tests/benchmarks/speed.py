@@ -4,6 +4,7 @@ A figure is the CPU time of the whole process and its children, in units U of `p
 Each small job is the median of three runs on different seeds.
 """
 
+import compileall
 import os
 import shlex
 import statistics
@@ -94,6 +95,9 @@ def api(unit):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        # An installed package has its bytecode, and so must a checkout that is compared with it.
+        for package in ("chalkwork", "derive", "generator"):
+            compileall.compile_dir(Path(__file__).resolve().parents[2] / package, quiet=1)
         os.chdir(folder)
         prepare()
         unit = statistics.median(measure([sys.executable, "-c", "import sympy"])[0] for _ in range(5))
