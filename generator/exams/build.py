@@ -183,7 +183,8 @@ def build(
         summaries = _tables(manifest)
         if "pdf" in formats and (count or not (folder / "students/all-papers.pdf").exists()):
             pdfs = (staging.read(f"students/{stem}.pdf") for _, stem in people)
-            summaries["students/all-papers.pdf"] = printing.merged(pdfs)
+            with staging.open("students/all-papers.pdf", replace=old is not None) as file:
+                printing.write_merged(pdfs, file)
         content = manifests.dump(manifest)
         if old and (earlier := (folder / manifests.NAME).read_bytes()) != content:
             summaries[f"instructor/earlier/manifest-{hashlib.sha256(earlier).hexdigest()[:8]}.json"] = earlier

@@ -30,7 +30,10 @@ def keyed(paper: Paper, slots: Sequence[Slot], attempts: Sequence[int]) -> Keyed
 
 
 def dump(manifest: Manifest) -> bytes:
-    return json.dumps({"format": FORMAT, "exam": encode(manifest)}, ensure_ascii=False).encode() + b"\n"
+    """Each paper is encoded when its turn comes, since a large class would take much memory all at once."""
+    exam = encode(replace(manifest, papers=()))
+    exam["fields"]["papers"] = {"tuple": manifest.papers}
+    return json.dumps({"format": FORMAT, "exam": exam}, ensure_ascii=False, default=encode).encode() + b"\n"
 
 
 def load(folder: Path) -> Manifest:

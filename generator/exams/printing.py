@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from io import BytesIO
-from itertools import islice
+from typing import BinaryIO
 
 from derive.errors import InputError
 from generator.document import Candidate, ProblemSet
@@ -20,7 +20,7 @@ def student_files(
     """`formulas` is a PDF that follows the paper's own pages."""
     files = _files(_document(blueprint, paper), formats, paper.stem)
     if formulas and (name := f"{paper.stem}.pdf") in files:
-        files[name] = _joined([files[name], formulas])
+        files[name] = merged([files[name], formulas], two_sided=False)
     return files
 
 
@@ -36,29 +36,26 @@ def scheme_files(blueprint: Blueprint, paper: Paper, formats: Sequence[str]) -> 
     return _files(_worked(blueprint, replace(paper, problems=problems), "marking scheme"), formats, "marking-scheme")
 
 
-def merged(pdfs: Iterable[bytes]) -> bytes:
-    """One PDF in which each paper starts on an odd page, for two-sided printing."""
-    papers = iter(pdfs)
-    # Joining drops a paper's tags, which are most of its size. So papers are opened only a few at a time.
-    bundles = [_joined(few, two_sided=True) for few in iter(lambda: list(islice(papers, 25)), [])]
-    return _joined(bundles, two_sided=True)
+def merged(pdfs: Iterable[bytes], two_sided: bool = True) -> bytes:
+    buffer = BytesIO()
+    write_merged(pdfs, buffer, two_sided)
+    return buffer.getvalue()
 
 
-def _joined(pdfs: Sequence[bytes], two_sided: bool = False) -> bytes:
+def write_merged(pdfs: Iterable[bytes], file: BinaryIO, two_sided: bool = True) -> None:
+    """One PDF of them all. For two-sided printing, each starts on an odd page."""
     import pikepdf
 
-    joined, buffer = pikepdf.new(), BytesIO()
-    sources = [pikepdf.open(BytesIO(content)) for content in pdfs]
-    count = 0
-    for source in sources:
-        if two_sided and count % 2:
-            _, _, width, height = (round(float(edge)) for edge in source.pages[0].mediabox.as_list())
-            joined.add_blank_page(page_size=(width, height))
-            count += 1
-        joined.pages.extend(source.pages)
-        count += len(source.pages)
-    joined.save(buffer, deterministic_id=True)
-    return buffer.getvalue()
+    joined, count = pikepdf.new(), 0
+    for content in pdfs:
+        with pikepdf.open(BytesIO(content)) as source:  # its pages are copied at once, so it can be closed
+            if two_sided and count % 2:
+                _, _, width, height = (round(float(edge)) for edge in source.pages[0].mediabox.as_list())
+                joined.add_blank_page(page_size=(width, height))
+                count += 1
+            joined.pages.extend(source.pages)
+            count += len(source.pages)
+    joined.save(file, deterministic_id=True)
 
 
 def _document(blueprint: Blueprint, paper: Paper) -> ProblemSet:
