@@ -28,7 +28,10 @@ def draw(rng: Stream, question: Question) -> Given:
     a, b = rng.integers(-2, 3, 2, nonzero=True)
     columns = array([u] if question.type == "line" else [u, v])
     y = array([a, b][: len(columns)]) @ columns + rng.orthogonal(u, v)
-    if question.type == "dependent":
+    if question.type == "dependent" and rng.random() < 0.5:  # so that the rank cannot be guessed
+        columns = array([[scale * entry for entry in u] for scale in (1, *rng.sample((-2, -1, 2), 2))])
+        y = columns[0] * a + rng.orthogonal(u, v)
+    elif question.type == "dependent":
         columns = array([u, v, array(rng.integers(-1, 2, 2, nonzero=True)) @ columns])
     require(all(map(any, columns.T)))
     return Given(columns.T, y)

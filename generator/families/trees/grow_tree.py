@@ -107,6 +107,9 @@ def draw(rng: Stream, question: Question) -> Given:
     given = Given(names, rows, tuple(map(rng.choice, values[:-1])), "gini" if noisy else "entropy")
     nodes = grow(given, rows)
     require(5 <= len(nodes) <= 7 and (len(names) == 3 or given.query not in inputs))
+    # The commonest kind of tree is thinned out, or its number of leaves or of errors could be guessed.
+    usual = sum(node.errors for node in nodes if not node.gains) == 1 if noisy else len(nodes) == 5
+    require(not usual or rng.random() < 0.25)
     for node in nodes:
         top = sorted([0, *map(float, node.gains.values())])[-2:]
         reached = sum(all(row[j] == value for j, value in node.path) for row in rows)
@@ -187,7 +190,7 @@ FAMILY = Family(
     [
         QuestionType("two-features", "easy", "root leaves prediction", sizes=(6,)),
         QuestionType("three-features", "medium", "root leaves prediction", sizes=(6, 7)),
-        QuestionType("contradictions", "hard", sizes=(7, 8)),
+        QuestionType("contradictions", "hard", sizes=(8, 9, 10)),
     ],
     draw,
     solve,

@@ -89,7 +89,7 @@ FAMILY = Family(
     "trees",
     "The best threshold",
     [
-        QuestionType("sorted", "easy", sizes=(5,)),
+        QuestionType("sorted", "easy", sizes=(5, 6, 7)),
         QuestionType("unsorted", "medium", sizes=(5, 6)),
         QuestionType("two-features", "hard", sizes=(6, 8)),
     ],
