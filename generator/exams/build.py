@@ -119,12 +119,11 @@ def _jobs(
     """The papers that need printing. Every paper's keys go into `keyed`."""
     sources = _sources(blueprint, seed)
     for student, stem in people:
-        drawn = [source.fresh(student.id) for source in sources]
-        paper = Paper(student, stem, tuple(problem for problem, _ in drawn))
+        paper = Paper(student, stem, tuple(source.fresh(student.id) for source in sources))
         if student.id in kept:
             keyed.append(replace(kept[student.id], student=student))
         else:
-            keyed.append(manifests.keyed(paper, blueprint.slots, [attempt for _, attempt in drawn]))
+            keyed.append(manifests.keyed(paper, blueprint.slots))
             yield paper
 
 

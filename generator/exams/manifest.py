@@ -18,14 +18,14 @@ NAME = "instructor/manifest.json"
 _RECORDS = records_in(vars(model), vars(answers), vars(problem), vars(course))
 
 
-def keyed(paper: Paper, slots: Sequence[Slot], attempts: Sequence[int]) -> KeyedPaper:
+def keyed(paper: Paper, slots: Sequence[Slot]) -> KeyedPaper:
     questions = []
-    for number, (slot, asked, attempt) in enumerate(zip(slots, paper.problems, attempts, strict=True), 1):
+    for number, (slot, asked) in enumerate(zip(slots, paper.problems, strict=True), 1):
         parts = {f"{number}{letter}": replace(part, prompt="", solution="") for letter, part in asked.lettered()}
         source = source_digest(asked.family) if asked.family else ""
         # Kept as text, so that the manifest opens even if the family's classes change.
         given = json.dumps(encode(asked.source))
-        questions.append(KeyedQuestion(slot.id, asked.title, asked.family, source, attempt, given, parts))
+        questions.append(KeyedQuestion(slot.id, asked.title, asked.family, source, given, parts))
     return KeyedPaper(paper.student, paper.stem, tuple(questions))
 
 

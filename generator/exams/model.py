@@ -79,7 +79,6 @@ class KeyedQuestion:
     title: str
     family: str  # "" for a question of the instructor's own
     source: str  # a digest of the family's code when the exam was made
-    attempt: int  # how many variants were passed over, as too like another paper's
     given: Any  # encoded
     parts: Mapping[str, Part]  # by label, such as "1a"
 

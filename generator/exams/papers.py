@@ -73,33 +73,31 @@ class Source:
     old_answers: int = 0
 
     def variant(self, student: str, attempt: int) -> Problem:
-        if self.fixed:
-            return self.fixed
         assert self.family and self.question
         problem = draw_problem(self.family, self.question, Stream(self.seed, self.slot.id, student, attempt))
         return _as_set(problem, self.slot)
 
-    def fresh(self, student: str) -> tuple[Problem, int]:
-        """A variant unlike those so far, if the family has one left; and which attempt it was."""
+    def fresh(self, student: str) -> Problem:
+        """A variant unlike those so far, if the family has one left."""
         if self.fixed:
-            return self.fixed, 0
+            return self.fixed
         # Once a family has shown that it has nothing new left, looking further would only cost time.
         seeks_numbers, seeks_answer = self.old_numbers < PATIENCE, self.old_answers < PATIENCE
-        fair: tuple[Problem, int] | None = None
+        fair: Problem | None = None
         for attempt in range(MOST_ATTEMPTS):
             problem = self.variant(student, attempt)
             if _signature(problem) != self.signature or (fair and problem.numbers in self.numbers):
                 continue
-            fair = (problem, attempt)
+            fair = problem
             old_answer = seeks_answer and attempt < NEW_ANSWER_ATTEMPTS and last_answer(problem) in self.answers
             if not (old_answer or (seeks_numbers and problem.numbers in self.numbers)):
                 break
         if fair is None:
             raise InputError(f"no variant of {self.slot.id} has the same parts as the others; name its parts")
-        self.old_numbers += fair[0].numbers in self.numbers
-        self.old_answers += last_answer(fair[0]) in self.answers
-        self.numbers.add(fair[0].numbers)
-        self.answers |= {last_answer(fair[0])} - {""}
+        self.old_numbers += fair.numbers in self.numbers
+        self.old_answers += last_answer(fair) in self.answers
+        self.numbers.add(fair.numbers)
+        self.answers |= {last_answer(fair)} - {""}
         return fair
 
 

@@ -21,7 +21,7 @@ PARTS = {
     "3a": Part("all", "", 2, "", Selection(["A", "C"], OPTIONS)),
     "4a": Part("why", "", 2, "", Written("Because.")),
 }
-QUESTIONS = tuple(KeyedQuestion(n, n, "", "", 0, {}, {k: p for k, p in PARTS.items() if k[0] == n}) for n in "1234")
+QUESTIONS = tuple(KeyedQuestion(n, n, "", "", {}, {k: p for k, p in PARTS.items() if k[0] == n}) for n in "1234")
 PAPERS = tuple(KeyedPaper(Student(id), id, QUESTIONS) for id in ("007", "008"))
 EXAM = Manifest("Exam", "1", "", True, Course(), Scoring(Fraction(1, 4), "partial"), PAPERS)
 HEADER = "ID,1A,1(b),Q2a,3a,4a\n"
