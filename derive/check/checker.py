@@ -161,7 +161,6 @@ class _Checker:
                 self.prose.note_solution(sides[0], sides[1], model.lead.strip())
         nodes = [side for side in sides if isinstance(side, Node)]
         self.prose.random.note_model(nodes)
-        self.prose.random.note_density(nodes if relations == ["="] else [])
         bounds = len(nodes) == len(sides) and take_range(nodes, relations, subjects[:-1], model, self.memory)
         for i, relation in enumerate(relations):
             left, right = sides[i : i + 2]
@@ -194,6 +193,7 @@ class _Checker:
             # The first side equals the later ones only up to an inequality.
             head = (head or sides[0]) if relation in ("=", ":=", r"\equiv", r"\approx", r"\propto") else right
             rounded = rounded or relation == r"\approx"
+        self.prose.random.note_density(nodes if relations == ["="] else [])
         if relations[-1] in _JUDGED and (piece.kind == "display" or not bounds) and chain.joint != "list":
             self.open |= dict.fromkeys((piece.kind, ""), _Open(head or sides[0], sides[-1], texts[-1], rounded))
 

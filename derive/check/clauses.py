@@ -19,6 +19,7 @@ WHERE = re.compile(r"\b(where|with|here|in which)\b", re.IGNORECASE)
 # "With ..., we get" is a sentence of its own, and what it leads to is no definition.
 _OPENS_A_CLAUSE = re.compile(rf"(?!\W*With\b)[\s,.>*_(-]*((?i:{WHERE.pattern})|for\b)")
 _ENDS_A_CLAUSE = re.compile(r"\.\s+[A-Z]|\.\s*$|^\s*([A-Z][a-z]|:|\.\s)|\b(which gives|yields|thus|hence|we get)\b")
+_ASIDE, _ENDS_AN_ASIDE = re.compile(r", with\b"), re.compile(r"[a-z],\s*$")
 _AS = re.compile(r",?[ ~]*\n?(as|when|for)\s*$")
 _READ = re.compile(
     rf"{MOMENT}(x |$)|{MEAN_ZERO}"
@@ -54,7 +55,12 @@ def where(following: list[Piece]) -> list[Chain]:
         ends = piece.kind == "prose" and _ENDS_A_CLAUSE.search(piece.text)
         return piece.kind != "heading" and not ends
 
-    return [] if re.search(r"\w\.\s+[A-Z]|\w\w\.\s*$", rest[0].text) else _chains(list(takewhile(goes_on, rest[1:])))
+    if re.search(r"\w\.\s+[A-Z]|\w\w\.\s*$", rest[0].text):
+        return []
+    clause = list(takewhile(goes_on, rest[1:]))
+    if _ASIDE.match(rest[0].text):  # in "From A, with B invertible, C", the C is the main clause
+        clause = list(takewhile(lambda piece: piece.kind != "prose" or not _ENDS_AN_ASIDE.search(piece.text), clause))
+    return _chains(clause)
 
 
 def approach(following: list[Piece]) -> list[Chain]:

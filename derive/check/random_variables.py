@@ -7,13 +7,13 @@ from derive.check.judge.links import averaged
 from derive.check.judge.memory import Memory
 from derive.check.meaning import declarations, distributions
 from derive.check.meaning.chance import is_outcome
-from derive.check.meaning.context import Declaration, is_probability_call
+from derive.check.meaning.context import Declaration, Drawn, is_probability_call
 from derive.check.meaning.habits import NOISES, letter
 from derive.check.meaning.readings import Equation
 from derive.check.syntax.cursor import Token
 from derive.check.syntax.patterns import filled
 from derive.check.syntax.scripts import spelling
-from derive.check.syntax.tree import Node, number, symbol, without_bar
+from derive.check.syntax.tree import Node, light, number, symbol, without_bar
 
 MOMENT = (
     r"\b(?:with|and|has|have|of) (?:\w+ )?(mean|variance|covariance|deviation|SD)"
@@ -25,7 +25,7 @@ _HAS_LAW = re.compile(
 )
 _HAS_MEAN_ZERO = re.compile(rf" (has|have|(is|are|be) ([\w.-]+,? ){{1,5}}(with|of)|(is|are|be)( an?)?) {MEAN_ZERO}")
 _MEAN_ZERO_NOUN = re.compile(rf"{MEAN_ZERO}( [\w-]+){{1,2}} $")
-_UNIT_VARIANCE = re.compile(r" (?:has|have|is|are|be) [\w ,-]{0,50}\b(identity|unit) (co)?variance")
+_UNIT_VARIANCE = re.compile(r" (?:has|have|is|are|be) [\w ,-]{0,70}\b(identity|unit) (co)?variance")
 _ARE_SIGNS = re.compile(r" (is|are|be) ([\w.-]+,? ){0,3}(Rademacher|(random|uniform) signs?)")
 _RADEMACHER = re.compile(r"Rademacher( \w+){1,2} $")
 _BERNOULLI = re.compile(r"\bBernoulli[\w ]* with (success )?(parameter|probability|mean)\s*$")
@@ -66,15 +66,18 @@ class RandomVariables:
 
     def note_density(self, sides: list[Node]) -> None:
         """`p(w) = N(w | m, S)` and `P(y = 1) = p` say how a variable is distributed."""
-        if len(sides) != 2 or not is_probability_call(sides[0]) or len(sides[0].args) != 2:
+        if len(sides) != 2 or not is_probability_call(sides[0]):
             return
-        (_, subject), value, context = sides[0].args, sides[1], self.memory.context
-        if subject.kind == "symbol" and value.kind == "call" and value.args[1] == subject and len(value.args) == 4:
-            parameters = (without_bar(part) for part in value.args[2:])
-            law = value._replace(args=(value.args[0], *parameters))
+        (_, subject, *given), value, context = sides[0].args, sides[1], self.memory.context
+        if any(node.kind != "given" for node in given):
+            return
+        if subject.kind == "symbol" and value.kind == "call" and light(value.args[1]) == light(subject):
+            law = value._replace(args=(value.args[0], *map(without_bar, value.args[2:])))
             if distributions.moments(law):
+                context.model.append(Drawn(subject, law, context.place, tuple(map(without_bar, given))))
+            if distributions.moments(law) and len(law.args) == 3 and not given:
                 declarations.declare(subject, declarations.distributed(subject, law, context.place), context)
-        elif is_outcome(subject) and subject.args[1] == number(1) and value.kind in ("symbol", "number"):
+        elif not given and is_outcome(subject) and subject.args[1] == number(1) and value.kind in ("symbol", "number"):
             label = subject.args[0]
             if (declared := context.declarations.get(declarations.key(label))) and declared.domain == "binary":
                 law = Node("call", "", (symbol("Bernoulli"), value))

@@ -87,5 +87,8 @@ def _names_a_primed_symbol(sides: list[Side], context: Context) -> bool:
     if len(sides) < 2 or not isinstance(head := sides[0], Node) or not isinstance(body := sides[1], Node):
         return False
     name = head.args[0] if head[:2] == ("postfix", "'") else head
-    new = name is not head and name.kind == "symbol" and not (context.primes_transpose or is_capital(name.text))
-    return new and name in body.walk() and head not in body.walk() and not context.definitions.get(name.text)
+    if name is head or name.kind != "symbol" or context.primes_transpose or context.definitions.get(name.text):
+        return False
+    if is_capital(name.text):  # A' may be a transpose, but L' is a loss with a term added
+        return name.text == "L" and all(node.text != name.text for node in body.walk())
+    return name in body.walk() and head not in body.walk()

@@ -12,7 +12,7 @@ from derive.check.syntax.tree import Node, bare, free_names, without_bar
 from derive.check.verdicts import Finding
 
 
-def joint_of(posterior: Node, context: Context) -> Node | None:
+def _joint_of(posterior: Node, context: Context) -> Node | None:
     """`p(y | w) p(w)` for `p(w | y)`, if the notes define the likelihood. Both may be given the inputs X too."""
     p, unknown, *given = posterior.args
     if not 0 < len(given) <= 2 or any(node.kind != "given" for node in given):
@@ -29,7 +29,7 @@ def joint_of(posterior: Node, context: Context) -> Node | None:
 
 def _joint(posterior: Node, context: Context) -> Node | None:
     is_open = is_probability_call(posterior) and not definitions_of(posterior, context)
-    return joint_of(posterior, context) if is_open else None
+    return _joint_of(posterior, context) if is_open else None
 
 
 def _naive_joint(right: Node) -> tuple[Node, Node] | None:

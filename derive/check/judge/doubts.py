@@ -15,6 +15,7 @@ from derive.check.syntax.tree import free_names, number
 def _unknowns(term: Term) -> set[str]:
     names = {inner.data.name for inner in term.walk() if inner.op in ("variable", "opaque")}
     names -= {inner.data.name for inner in term.walk() if inner.op == "integral"}
+    names -= {x.data.name for inner in term.walk() if inner.op == "gaussian" for x in inner.args[2:]}
     return {name for name in names if letter(name) != SCALE} | {
         name for inner in term.walk() if inner.op == "probability" for name in inner.data
     }

@@ -140,10 +140,17 @@ def _is_a_result(link: Link, facts: list[Fact], context: Context) -> bool:
     return link.says_it_follows or (is_local and not (link.is_listed or link.starts_afresh))
 
 
+def _sums_both_ways(held: Support) -> bool:
+    """The sums of a table's rows and those of its columns have one total, which their seals would hide."""
+    sums = (node for node in held.nodes() if node.text == r"\sum" and len(node.args[0].args) == 2)
+    tables = {(whole.args[0].text, whole.args[1].args[0]) for whole in sums if whole.args[0].kind == "symbol"}
+    return len(tables) > len(dict(tables))
+
+
 def _mended(trial: Trial, is_all: bool, context: Context) -> Link | None:
     """`is_all`: nothing else has been said of its letters."""
     link = trial.link
-    if not trial.support.equations and has_namesakes(trial):
+    if (not trial.support.equations and has_namesakes(trial)) or _sums_both_ways(trial.support):
         return None
     if is_numeric(link.right) and link.relation == "=":
         return true_value(trial, context) if is_all else None

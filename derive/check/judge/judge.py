@@ -38,7 +38,7 @@ from derive.check.judge.memory import ORDERS, Memory
 from derive.check.judge.parts import by_parts
 from derive.check.judge.piecewise import as_cases
 from derive.check.judge.purpose import not_an_identity
-from derive.check.judge.recursions import by_recursion
+from derive.check.judge.recursions import by_recursion, by_unrolling
 from derive.check.judge.repairs import has_lost_transpose, repair
 from derive.check.judge.restating import by_restating
 from derive.check.judge.retrial import retried
@@ -53,6 +53,8 @@ from derive.check.meaning.sealed import can_be_sealed
 from derive.check.syntax.tree import Node, bare, number
 from derive.check.verdicts import Finding
 
+_OPEN = ("given", "unchecked", "refuted")  # another approach may yet confirm it
+
 
 def judge(link: Link, memory: Memory) -> Finding:
     memory.context.restart()
@@ -66,10 +68,12 @@ def judge(link: Link, memory: Memory) -> Finding:
     if finding.verdict == "given" and link.mark != "assume":
         slips = (look(link, memory.context) for look in (misshapen, unnormalised, misscaled))
         finding = next(filter(None, slips), finding)
-    if finding.verdict in ("given", "unchecked", "refuted"):
-        finding = by_facts(link, memory, is_refuted=finding.verdict == "refuted") or finding
-    if restated and finding.verdict not in ("proved", "tested", "conditional"):
+    if restated and finding.verdict in _OPEN:
         finding = restated
+    if finding.verdict in _OPEN:
+        finding = by_facts(link, memory, is_refuted=finding.verdict == "refuted") or finding
+    if finding.verdict in _OPEN and link.mark != "assume":
+        finding = by_unrolling(link, memory) or finding
     if finding.verdict == "refuted":
         finding = retried(link, finding, memory)
     if finding.verdict == "refuted" and link.relation == "=":
@@ -150,6 +154,9 @@ def _decide(link: Link, memory: Memory) -> Finding:
     link = with_sums(by_values(by_bayes(link, context), context), context)
     plain = explain.by_definitions(link, context)
     bounded = explain.by_bounds(link, memory) if plain.status != "holds" else None
+    if plain.status == "conditional" and _rules_out_a_tie(link):
+        memory.take(link)
+        return given("a condition", link)
     if (best := bounded if bounded and bounded.status == "holds" else plain).confirms:
         if has_lost_transpose(best, context):
             return findings.undecided(replace(best, status="ambiguous"))
@@ -191,6 +198,12 @@ def _decide(link: Link, memory: Memory) -> Finding:
     if not link.mark:
         _go_on_from(link, finding, plain, premised, memory)
     return finding
+
+
+def _rules_out_a_tie(link: Link) -> bool:
+    """`|a| > 0` says that a is not 0."""
+    sizes = [side for side in (link.left, link.right) if side.kind == "norm" or side.text == "|"]
+    return link.relation in "<>" and not link.mark and bool(sizes) and any(map(is_zero, (link.left, link.right)))
 
 
 def _sets_out_a_boundary(link: Link, plain: Trial, premised: Trial | None, memory: Memory) -> bool:

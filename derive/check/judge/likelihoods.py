@@ -1,18 +1,15 @@
 """What a model says of a probability that no formula has defined."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from derive.check.judge.bayes import joint_of
-from derive.check.judge.links import Link, Restated, is_numeric, named
+from derive.check.judge.links import Link, Restated, is_numeric
 from derive.check.judge.unfolding import definitions_of
 from derive.check.meaning import distributions
 from derive.check.meaning.chance import is_outcome
-from derive.check.meaning.context import PROBABILITY, Context, Definition, is_probability_call
+from derive.check.meaning.context import Context, is_probability_call
 from derive.check.meaning.elaborate import is_zero
 from derive.check.meaning.habits import letter
-from derive.check.syntax.patterns import filled
 from derive.check.syntax.tree import DOTS, Node, bare, free_names, joined, latex, number, without_bar
 
 _MINUS_ONE = Node("neg", "", (number(1),))
@@ -180,22 +177,3 @@ def by_cumulative(link: Link, context: Context) -> Restated | None:
         return None
     slope = Node("derivative", r"\partial", (cumulative, x))
     return Restated(replace(link, left=slope, head=density), f"{latex(density)} is the slope of {latex(cumulative)}")
-
-
-def by_posterior(link: Link, context: Context) -> Restated | None:
-    """The m and the S of a posterior `N(w | m, S)`, from the gradient and the Hessian of the log of the joint."""
-    last = next(reversed(context.definitions.get(PROBABILITY, [])), None)
-    if not last or context.place.paragraph - last.place.paragraph > 2 or not last.head.kind == last.body.kind == "call":
-        return None
-    law, w = last.body, last.head.args[1]
-    if len(law.args) < 3 or not re.search(distributions.NORMAL, law.args[0].text):
-        return None
-    mean, spread = map(without_bar, law.args[-2:])
-    if named(link.left) not in (mean, spread) or not (joint := joint_of(last.head, context)):
-        return None
-    score = Node("group", "(", (Node("function", "log", (joint,)),))
-    slope, bend = (Node("derivative", r"\nabla", (score, *[w] * order)) for order in (1, 2))
-    moments = {spread: filled("((-h)^{-1})", h=bend), mean: filled("(w - h^{-1} g)", w=w, h=bend, g=slope)}
-    left = bare(link.left.replaced(moments.get))
-    known = Definition(spread, moments[spread], context.place, is_value=False)
-    return Restated(replace(link, left=left), "the posterior follows by Bayes' rule", (known,))

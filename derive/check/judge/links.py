@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from derive.check.meaning.context import Definition, head_name, is_moment_name, is_probability
+from derive.check.meaning.context import head_name, is_moment_name, is_probability
 from derive.check.meaning.habits import letter
 from derive.check.syntax.tree import Node, bare, free_names, latex, number
 
@@ -198,7 +198,8 @@ class Restated(NamedTuple):
 
     link: Link
     reason: str
-    definitions: tuple[Definition, ...] = ()  # that go with it
+    known: tuple[tuple[Node, Node], ...] = ()  # definitions that go with it
+    free: tuple[str, ...] = ()  # names whose definitions do not
 
 
 def is_primed_call(node: Node) -> bool:

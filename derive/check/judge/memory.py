@@ -49,6 +49,8 @@ _INDICES = [Node("symbol", index) for index in (*"ijklmc", r"\ell")]
 
 def is_variance(side: Node) -> bool:
     base = side.args[0] if side.kind == "power" and side.args[1] == number(2) else side
+    if base.kind == "call" and base is not side:  # a plain \sigma(z) is the sigmoid
+        return letter(base.args[0].text) == r"\sigma" and base.args[0] != symbol(r"\sigma") and is_name(base)
     return base is not side and base.kind == "symbol" and letter(base.text) in (r"\sigma", "s", "S")
 
 

@@ -9,6 +9,7 @@ from derive.check.judge.memory import Memory
 from derive.check.judge.support import Support, names
 from derive.check.judge.trials import Trial, try_link
 from derive.check.meaning.context import Context, Definition
+from derive.check.syntax.patterns import filled
 from derive.check.syntax.tree import Node, bare, number, unsigned
 from derive.check.verdicts import Finding
 
@@ -64,31 +65,57 @@ def _tried(link: Link, step: Node, held: Support, context: Context) -> Trial:
     return trial
 
 
-def by_recursion(link: Link, memory: Memory) -> Finding | None:
-    context, step, name = memory.context, _step(link.left), _member(link.left).text
-    if link.relation != "=" or not step or step.kind != "symbol" or is_numeric(link.right):
-        return None
-    if any(n[:2] == ("symbol", name) and n.args and n.args[0].kind != "number" for n in link.right.walk()):
-        return None
-    facts = [fact.link for fact in memory.facts if context.place.paragraph - fact.place.paragraph <= 2]
-    rules = [(fact, found) for fact in facts if fact.relation == "=" and (found := _counter(fact, name))]
-    if not rules or step not in link.right.walk():
+def _recent(memory: Memory) -> list[Link]:
+    here = memory.context.place.paragraph
+    return [fact.link for fact in memory.facts if here - fact.place.paragraph <= 2 and fact.link.relation == "="]
+
+
+def _support(name: str, memory: Memory) -> tuple[Support, Node] | None:
+    """The first steps of the latest recursion for this name, and its counter."""
+    facts, context = _recent(memory), memory.context
+    rules = [(fact, found) for fact in facts if (found := _counter(fact, name))]
+    if not rules:
         return None
     starts = [
         Definition(fact.left, bare(fact.right), context.place, is_numeric(fact.right))
         for fact in facts
-        if _member(fact.left).text == name and _step(fact.left) in (number(0), number(1)) and fact.relation == "="
+        if _member(fact.left).text == name and _step(fact.left) in (number(0), number(1))
     ]
     rule, (counter, ahead) = rules[-1]
-    held = _unrolled(rule, counter, ahead, starts[-1:], context)
+    return _unrolled(rule, counter, ahead, starts[-1:], context), counter
+
+
+def _decided(link: Link, step: Node, held: Support, context: Context, is_sure: bool) -> Finding | None:
     context.restart()
     trial = _tried(link, step, held, context)
     if trial.status == "holds":
         return Finding("tested", f"it agrees with the recursion at steps {_STEPS[0]} and {_STEPS[1]}", link.latex)
-    sides = edits.simple(link.right, [], linear=False, far_fetched=True) if trial.status == "fails" else iter(())
-    for mended in (replace(link, right=right) for right in islice(sides, _MOST_EDITS)):
-        if _tried(mended, step, held, context).status == "holds":
-            return findings.finding("refuted", _DISAGREES, trial, mended)
+    if trial.status != "fails":
+        return None
+    for right in islice(edits.simple(link.right, [], linear=False, far_fetched=True), _MOST_EDITS):
+        if _tried(replace(link, right=right), step, held, context).status == "holds":
+            return findings.finding("refuted", _DISAGREES, trial, replace(link, right=right))
+    return findings.finding("refuted", _DISAGREES, trial) if is_sure else None
+
+
+def by_recursion(link: Link, memory: Memory) -> Finding | None:
+    step, name = _step(link.left), _member(link.left).text
+    if link.relation != "=" or not step or step.kind != "symbol" or is_numeric(link.right):
+        return None
+    if any(n[:2] == ("symbol", name) and n.args and n.args[0].kind != "number" for n in link.right.walk()):
+        return None
+    if step not in link.right.walk() or not (found := _support(name, memory)):
+        return None
+    held, counter = found
     same_letters = names((link.left, link.right)) - {step.text} == names(held.sides) - {counter.text}
-    is_wrong = trial.status == "fails" and link.says_it_follows and same_letters
-    return findings.finding("refuted", _DISAGREES, trial) if is_wrong else None
+    return _decided(link, step, held, memory.context, is_sure=link.says_it_follows and same_letters)
+
+
+def by_unrolling(link: Link, memory: Memory) -> Finding | None:
+    """A link that goes back two steps, to `w_{t-2}`."""
+    for node in link.right.walk() if link.relation == "=" else ():
+        step = _step(node)
+        if step and step.kind == "add" and step == filled("t - 2", t=step.args[0]):
+            found = _support(_member(node).text, memory)
+            return found and _decided(link, step.args[0], found[0], memory.context, is_sure=False)
+    return None

@@ -14,9 +14,9 @@ from derive.check.judge.screen import screen
 from derive.check.judge.trials import MIRRORED, Trial, fitting, is_careful, try_link
 from derive.check.meaning.context import Context, is_probability_call
 from derive.check.meaning.elaborate import is_zero
-from derive.check.meaning.habits import is_slack
+from derive.check.meaning.habits import is_capital, is_slack
 from derive.check.meaning.style import has_primed_matrix
-from derive.check.syntax.tree import Node, bare, symbol, unsigned, without_bar
+from derive.check.syntax.tree import Node, bare, is_reciprocal, symbol, unsigned, without_bar
 
 MOST_EDITS = 100
 LARGEST_LINK = 400  # nodes; each edit costs a trial of the whole link
@@ -36,6 +36,15 @@ def _of_chances(link: Link) -> Iterator[Link]:
             yield replace(link, left=new)
 
 
+def _lost_inverses(link: Link) -> Iterator[Link]:
+    """Of a matrix that the left side inverts."""
+    inverses = {
+        node.args[0]: node for node in link.left.walk() if is_reciprocal(node) and is_capital(node.args[0].text)
+    }
+    for right in edits.everywhere(link.right, lambda node, _: iter([inverses[node]] if node in inverses else []), []):
+        yield replace(link, right=right)
+
+
 def is_about_curvature(trial: Trial) -> bool:
     """Whether it has a function that is said to be convex or concave, and nothing else is left open."""
     sides = (trial.reading.left, trial.reading.right) if trial.reading and not trial.reading.symbols.gaps else ()
@@ -51,6 +60,7 @@ def _candidates(failed: Trial, linear: bool, far_fetched: bool) -> Iterator[Link
             yield from (replace(link, right=new) for new in edits.everywhere(link.right, edits.signs, []))
         return
     yield from _of_chances(link)
+    yield from _lost_inverses(link) if far_fetched and linear else ()
     sides = (link.left, link.right, *(side for premise in failed.support.premises[-1:] for side in premise))
     sizes = sorted({symbol(n.text) for side in sides for n in side.walk() if n.text in [*"nNm"]})
     summed = any(node.text == r"\sum" for node in link.left.walk())

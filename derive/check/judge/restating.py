@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from derive.check.judge import explain, findings, likelihoods, means, textbook
+from derive.check.judge import explain, findings, likelihoods, means, posteriors, textbook
+from derive.check.judge.estimates import by_estimate
 from derive.check.judge.links import Link, Restated, named
 from derive.check.judge.repairs import far_repair, repair
-from derive.check.meaning.context import Context
+from derive.check.meaning.context import Context, Definition
 from derive.check.verdicts import Finding
 
 _RULES: tuple[Callable[[Link, Context], Restated | None], ...] = (
@@ -15,7 +16,10 @@ _RULES: tuple[Callable[[Link, Context], Restated | None], ...] = (
     likelihoods.by_independence,
     likelihoods.by_marginal,
     likelihoods.by_cumulative,
-    likelihoods.by_posterior,
+    posteriors.by_density,
+    posteriors.by_moment,
+    posteriors.by_named_moment,
+    posteriors.by_worded_moment,
     means.as_integral,
     textbook.margin,
     textbook.power_series,
@@ -30,11 +34,12 @@ def by_restating(link: Link, context: Context) -> Finding | None:
     """
     if link.mark == "assume" or link.relation not in ("=", r"\propto", r"\approx"):
         return None
-    if not (named(link.left) or any(node.kind in ("call", "dots") for node in link.nodes())):
+    if not (named(link.left) or any(node.kind in ("call", "dots", "function") for node in link.nodes())):
         return None
     if not (found := next(filter(None, (rule(link, context) for rule in _RULES)), None)):
-        return None
-    context = replace(context, ahead=[*context.ahead, *found.definitions], tried={})
+        return by_estimate(link, context)
+    known = [Definition(head, body, context.place, is_value=False) for head, body in found.known]
+    context = replace(context.without(found.free), ahead=[*context.ahead, *known])
     trial = explain.by_definitions(replace(found.link, is_restated=True), context)
     if trial.status == "holds":
         finding = findings.confirmed(trial)

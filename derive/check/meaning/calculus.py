@@ -90,9 +90,11 @@ def _at_argument(e: Elaborator, call: Node, variables: list[Node], sign: str) ->
 
 def _is_taken_elsewhere(e: Elaborator, call: Node, variable: Node) -> bool:
     """`\\nabla_x f(x_t)` or `\\nabla_x f(Az)`, where f is not defined."""
-    if call.kind != "call" or len(call.args) != 2 or e.definition(call):
+    if call.kind != "call" or e.definition(call):
         return False
-    point = call.args[1]
+    point, *others = call.args[1:]
+    if any(other.kind != "given" or letter(variable.text) in map(letter, free_names(other)) for other in others):
+        return False
     if variable.args:  # an entry of the gradient at x^*
         return point.kind == "symbol" and not point.args and letter(point.text) == variable.text != point.text
     if point.kind != "symbol" and variable.kind == "symbol":

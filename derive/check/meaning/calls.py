@@ -7,7 +7,9 @@ from derive.check.meaning import (
     chance,
     conventions,
     differentials,
+    distributions,
     dots,
+    gaussians,
     habits,
     norms,
     sealed,
@@ -50,7 +52,9 @@ def determinant(e: Elaborator, term: Term) -> Term:
 
 
 def _logarithm(e: Elaborator, node: Node) -> Term:
-    natural = entrywise(e, "log", e(node.args[0]))
+    inside = e(node.args[0])
+    is_gaussian = inside.is_scalar and any(map(distributions.is_normal_density, node.walk()))
+    natural = gaussians.logarithm(inside) if is_gaussian else entrywise(e, "log", inside)
     if node.text == "log_":
         return natural if node.args[1].text == "e" else t.over(natural, t.apply("log", e(node.args[1])))
     # A bare log may have any base. That matters only where it is worked out in numbers.
@@ -175,8 +179,10 @@ def _is_a_factor(e: Elaborator, name: Node, inside: Node) -> bool:
     if is_probability(name.text) or habits.letter(name.text) in ("E", "V"):
         return False
     weight = habits.letter(name.text) in (*habits.PARAMETERS, "y", r"\alpha") and bool(name.args and inside.args)
+    is_weighting = habits.is_capital(name.text) and inside.kind == "add" and (name.text, 0) in e.style.operands
     return (
         weight
+        or is_weighting
         or name.text in _MULTIPLIERS
         or inside.kind == "power"
         or (inside.kind == "add" and name in inside.walk())

@@ -10,7 +10,7 @@ from derive.check.meaning.dots import RUNNING
 from derive.check.meaning.gaps import Gap, not_given, unclear
 from derive.check.meaning.habits import are_apart
 from derive.check.meaning.shapes import is_matrix
-from derive.check.meaning.terms import GIVEN, Dim, Index, Misfit, Tensor, Term
+from derive.check.meaning.terms import GIVEN, Dim, Index, Tensor, Term
 from derive.check.syntax.tree import Node, bare, free_names, latex, symbol
 from derive.check.verdicts import Unchecked
 lazy from derive.check.meaning.elaborate import Elaborator
@@ -195,9 +195,14 @@ class Chance:
             tensor.variance = t.power(e(symbol(r"\sigma")), 2) if (r"\sigma", 0) in e.uses else None
 
     def check_parted(self) -> None:
-        """A vector with a stated covariance is drawn by itself. That must not pass for independence."""
-        groups = {tensor.group for tensor in self.e.tensors.values()} - {"", laws.SHARED}
-        if self.parted and len(groups) > 1:
+        """A vector with a stated covariance is drawn by itself. That must not pass for independence.
+
+        Noise is independent of all that is not defined by a formula.
+        """
+        names = {tensor.name for tensor in self.e.tensors.values() if tensor.group not in ("", laws.SHARED)}
+        if self.parted.isdisjoint(self.e.context.definitions):
+            names -= set(habits.NOISES)
+        if self.parted and len(names) > 1:
             raise Unchecked(f"cannot tell how {min(self.parted)} depends on the other random variables")
 
     def _mean(self, term: Term, arguments: tuple[Node, ...]) -> Term:
@@ -250,7 +255,7 @@ class Chance:
             return self._sample_covariance(arguments[0], arguments[-1])
         x, y = (t.minus(term, self._mean(term, listed)) for term in map(self._inside, (arguments[0], arguments[-1])))
         if is_matrix(x) or is_matrix(y):
-            raise (Misfit if e.guessed else Unchecked)("a covariance needs scalars or vectors")
+            raise laws.of_a_matrix(e, *arguments)
         return self._mean(e.dims.multiply(x, t.transpose(y)), listed)
 
     def _sample_covariance(self, x: Node, y: Node) -> Term:

@@ -1,8 +1,9 @@
 """What the notes have said so far: declarations, definitions and the words around them."""
 
 import re
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Container, Hashable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
@@ -113,6 +114,7 @@ class Drawn(NamedTuple):
     variable: Node
     law: Node
     place: Place
+    given: tuple[Node, ...] = ()
 
 
 def is_probability(name: str) -> bool:
@@ -149,6 +151,7 @@ class Context:
     members: dict[tuple[str, int], dict[tuple[str, int], Declaration]] = field(default_factory=dict)  # such as x_1
     definitions: dict[str, list[Definition]] = field(default_factory=dict)  # by name, latest last
     drawn: dict[str, Drawn] = field(default_factory=dict)  # by the variable's name
+    model: deque[Drawn] = field(default_factory=lambda: deque(maxlen=12))  # the latest distributions, in order
     ahead: list[Definition] = field(default_factory=list)  # in the "where" clause after the present formula
     functions: set[str] = field(default_factory=set)
     families: set[str] = field(default_factory=set)  # letters that are defined with an index
@@ -181,6 +184,11 @@ class Context:
     def restart(self) -> None:
         """Give what follows the whole allowance of work."""
         self.work, self.tried = 0, {}
+
+    def without(self, names: Container[str]) -> Context:
+        """A copy in which these names are not defined."""
+        kept = {name: known for name, known in self.definitions.items() if name not in names}
+        return replace(self, definitions=kept, tried={})
 
     def is_carried_over(self, definition: Definition) -> bool:
         """Whether it gives a letter the meaning that it had in an earlier section."""

@@ -8,7 +8,7 @@ from derive.check.meaning.context import is_moment_name
 from derive.check.meaning.gaps import entries_of, unclear
 from derive.check.meaning.shapes import is_column, is_matrix
 from derive.check.meaning.terms import ONE, Dim, Index, Term
-from derive.check.syntax.tree import Node, free_names, latex, number
+from derive.check.syntax.tree import Node, free_names, latex, number, symbol
 lazy from derive.check.meaning.elaborate import Elaborator
 
 
@@ -49,6 +49,9 @@ def special(e: Elaborator, node: Node) -> Term | None:
         if e.choices.choose(("mean", name), {True: 0, False: 0.25 if is_a_bound else 3}):
             e.assume(f"{name} is the mean of the {name[5:]}_i")
             return series.mean(e, node._replace(text=name[5:]))
+    if name.startswith(r"\bar ") and node.args == (symbol("n"),) and _has_sample(e, node):
+        e.assume(f"{latex(node)} is the mean of the {name[5:]}_i")
+        return series.mean(e, node._replace(text=name[5:], args=()))
     if node.args:
         return None
     if name.startswith(r"\bar ") and (mean := _mean_entry(e, node)):
@@ -72,6 +75,12 @@ def special(e: Elaborator, node: Node) -> Term | None:
         if not declared_pi and e.choices.choose("pi", {True: 0, False: 1}):
             return Term("constant", data="pi")
     return Term("constant", data="infinity") if name == r"\infty" else None
+
+
+def _has_sample(e: Elaborator, mean: Node) -> bool:
+    """Whether the n of `\\bar x_n` counts the `x_i`. Beside `\\bar x_{n-1}`, it is a running mean."""
+    is_alone = all(node.args == mean.args for node in e.nodes if node[:2] == mean[:2])
+    return is_alone and (mean.text[5:], 1) in e.uses and symbol("n") not in e.scope
 
 
 def _mean_entry(e: Elaborator, node: Node) -> Term | None:

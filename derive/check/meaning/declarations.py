@@ -15,7 +15,7 @@ from derive.check.syntax.parser import parse
 from derive.check.syntax.scripts import spelling
 from derive.check.syntax.survey import Survey
 from derive.check.syntax.tokens import tokenise
-from derive.check.syntax.tree import Node, free_names
+from derive.check.syntax.tree import Node, free_names, symbol
 from derive.check.verdicts import Unchecked
 
 _DOMAINS = {"real": "real", "scalar": "real", "constant": "real", "integer": "count"}
@@ -153,8 +153,11 @@ def _note_law(subject: list[Token], tokens: list[Token], context: Context) -> No
     """Whatever the variable is given, its density is that of the law."""
     with suppress(Unchecked):
         law = _law(tokens)
-        for node in _symbols(split(subject, {"|", r"\mid"})[0]) if law.kind == "call" else ():
-            context.drawn[node.text] = Drawn(node, law, context.place)
+        variables, *conditions = split(subject, {"|", r"\mid"})
+        given = tuple(symbol(token.text) for part in conditions for token in part if token.kind == "letter")
+        for node in _symbols(variables) if law.kind == "call" else ():
+            context.drawn[node.text] = Drawn(node, law, context.place, given)
+            context.model.append(context.drawn[node.text])
 
 
 def _unconditioned(tokens: list[Token]) -> list[Token]:
@@ -222,7 +225,7 @@ _NOUN = (
 _BEFORE = re.compile(_NOUN + r"(?: function|(?<=scalar) (?:cost|loss|objective|error|output))?,?\s*$")
 _AFTER = re.compile(r"(?:\s*(?:is|are|be|denotes?) (?:an?|the|our|any|some|two|both)? ?|,? an? | the )" + _NOUN + r"\b")
 _QUALITY = re.compile(
-    r"\s*(?:(?:is|are|be) |(?=\w+(?:[,.]| and)))(?:\w+ly )?"
+    r"\s*(?:(?:is|are|be) |(?=(?:positive )?\w+(?:[,.]| and)))(?:\w+ly )?"
     r"(symmetric|positive.(?:semi.?)?definite|orthogonal|diagonal|independent|uncorrelated|i\.?i\.?d"
     r"|fixed|not random|deterministic|one.hot|convex|concave|random(?!\w)"
     r"|non.?negative|positive(?! (?:class|example|sample|point|instance|label|if|for|when|or)))"

@@ -38,3 +38,8 @@ def density(law: Node, x: Node) -> Node | None:
     if not (name and moments(law)) or law.args[-1].text in (r"\sigma", "s"):
         return None
     return Node("call", "", (symbol(name), x, *law.args[1:]))
+
+
+def is_normal_density(node: Node) -> bool:
+    """As `N(x | m, S)` is."""
+    return is_normal(node._replace(args=node.args[:1] + node.args[2:]))

@@ -183,7 +183,7 @@ class Elaborator(Symbols):
             if term and term.is_scalar and count == 0 < len(node.args) == 1 and node.text == r"\hat y":
                 if each := self.at_example(whole, node.args[0]):
                     return each
-            if term and term.op == "number" and not term.data and node.bold:
+            if term and term.op == "number" and not term.data and (node.bold or self.style.linear):
                 return t.times(term, self.variable(node))  # a zero of the symbol's own shape
             if term and (count == len(node.args) or not term.is_scalar):
                 return self.part(term, [self.position(index) for index in node.args[count:]])

@@ -113,6 +113,22 @@ def _correlated(e: Elaborator, node: Node, term: Term, mean: Term | None, varian
     return t.add(mean or t.number(0), *(t.times(t.power(size, "1/2"), part) for size, part in parts))
 
 
+def of_a_matrix(e: Elaborator, *subjects: Node) -> Exception:
+    """The covariance of a matrix rules out a reading, unless the notes say that it is one."""
+    declared = (e.declaration(node) for subject in subjects for node in subject.walk() if node.kind == "symbol")
+    is_meant = not e.guessed and any(d and d.sizes for d in declared)
+    return (Unchecked if is_meant else Misfit)("a covariance needs scalars or vectors")
+
+
+def _one_example(e: Elaborator, node: Node, term: Term) -> Term:
+    """Where the link is about one example, its vector `z_i` is as any other vector."""
+    members = {other.args for other in e.nodes if other[:2] == node[:2]}
+    if len(members) > 1 or any(index in e.scope or index.kind != "symbol" for index in node.args):
+        raise Unchecked(f"cannot work with the covariance of each {latex(node)}")
+    own = Tensor(node.text, term.data.axes[len(node.args) :], group=term.data.group, normal=term.data.normal)
+    return Term("variable", (), term.shape, e.tensors.setdefault((latex(node), -3), own))
+
+
 def following(e: Elaborator, node: Node, term: Term, law: Law) -> Term:
     """The variable as its mean, plus its deviation times one that has mean 0 and variance 1."""
     tensor: Tensor = term.data
@@ -120,13 +136,14 @@ def following(e: Elaborator, node: Node, term: Term, law: Law) -> Term:
     with e.binding(places):
         mean, variance = e(law.mean) if law.mean else None, _scale(e, law.variance) if law.variance else None
     if is_matrix(term) and variance:
-        raise (Misfit if e.guessed else Unchecked)("a covariance needs scalars or vectors")
+        raise of_a_matrix(e, node)
     for known, shape in ((mean, term.shape), (variance, term.shape[:1] * 2)):
         if known and not known.is_scalar and not all(map(e.dims.merge, known.shape, shape, strict=True)):
             raise Misfit(f"{latex(node)} is {shape_name(term.shape)}, but a moment of it is {shape_name(known.shape)}")
     if variance and node.args and not term.is_scalar:
-        raise Unchecked(f"cannot work with the covariance of each {latex(node)}")
-    if variance and len(tensor.axes) > len(law.subject.args):
+        term = _one_example(e, node, term)
+        tensor = term.data
+    if variance and len(tensor.axes) > len(law.subject.args) * bool(term.args):
         _whiten(e, node, tensor)
     if law.subject.args and all(index.kind == "number" for index in law.subject.args):  # X_1 and X_2 have a law each
         name = latex(node)

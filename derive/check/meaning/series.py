@@ -1,6 +1,6 @@
 """Whatever runs over a variable: sums, products, integrals, means, limits, and lists with dots in them."""
 
-from derive.check.meaning import calls, dots, optima
+from derive.check.meaning import calls, distributions, dots, gaussians, optima
 from derive.check.meaning import terms as t
 from derive.check.meaning.context import is_probability, is_probability_call
 from derive.check.meaning.dots import RUNNING
@@ -8,7 +8,7 @@ from derive.check.meaning.gaps import Gap, unclear
 from derive.check.meaning.shapes import is_matrix
 from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Tensor, Term
 from derive.check.syntax.patterns import filled
-from derive.check.syntax.tree import Node, bare, free_names, joined, latex, number, symbol
+from derive.check.syntax.tree import Node, bare, free_names, joined, latex, light, number, symbol
 from derive.check.verdicts import Unchecked
 lazy from derive.check.meaning.elaborate import Elaborator
 
@@ -59,18 +59,27 @@ def _worked_out(e: Elaborator, body: Node, limits: Node) -> Term | None:
     if any(is_probability_call(node) and not e.definition(node) for node in body.walk()):
         return None
     costs = {True: 0.25 * both, False: 0.25 * (not both)}
-    if len(ends) == 1 or variable.bold or not e.choices.choose("quadrature", costs):
+    if len(ends) == 1 or not e.choices.choose("quadrature", costs):
         return None
-    tensor = Tensor(variable.text)
-    e.tending.append(Term("variable", data=tensor))
-    with e.binding({variable: e.tending[-1]}):
+    is_over_all = [latex(bare(end)) for end in ends] in ([], [r"-\infty", r"\infty"])
+    shape = e.variable(variable).shape if is_over_all and e.style.linear and variable.kind == "symbol" else t.SCALAR
+    x = Term("variable", (), shape, Tensor(variable.text, tuple(dim for dim in shape if dim is not ONE)))
+    e.tending.append(x)
+    with e.binding({light(variable): x}):
         term = e(body)
-    low, high = map(e, ends or (Node("neg", "", (symbol(r"\infty"),)), symbol(r"\infty")))
-    if not all(x.is_scalar for x in (term, low, high)) or any(x.op in ("opaque", "probability") for x in term.walk()):
-        return None
-    if not ends:
+    found = gaussians.integral(term, x) if is_over_all else None
+    has_density = found and any(distributions.is_normal_density(node) for node in body.walk())
+    found = found or (None if variable.bold else _by_quadrature(e, term, x, ends))
+    if found and not (ends or has_density):
         e.gaps.add(unclear("what the integral runs over"))
-    return Term("integral", (term, low, high), data=tensor)
+    return found
+
+
+def _by_quadrature(e: Elaborator, body: Term, variable: Term, ends: list[Node]) -> Term | None:
+    low, high = map(e, ends or (Node("neg", "", (symbol(r"\infty"),)), symbol(r"\infty")))
+    is_known = not any(term.op in ("opaque", "probability") for term in body.walk())
+    are_scalars = all(term.is_scalar for term in (body, variable, low, high))
+    return Term("integral", (body, low, high), data=variable.data) if is_known and are_scalars else None
 
 
 def _integral(e: Elaborator, body: Node, limits: Node) -> Term:

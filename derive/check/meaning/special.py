@@ -58,6 +58,8 @@ def _beta_function(a: Term, b: Term) -> Term:
 
 
 def _trials(p: Term, successes: Term, failures: Term) -> Term:
+    if p.op == "variable" and p.data.domain in ("real", "positive"):
+        p.data.domain = "probability"
     return t.times(t.power(p, successes), t.power(t.minus(_1, p), failures))
 
 
@@ -100,6 +102,14 @@ _LETTERS: dict[tuple[str, int], tuple[str, Callable[..., Term]]] = {
 }
 
 
+def _make_definite(spread: Term) -> None:
+    """A covariance is positive definite, and so is a precision."""
+    if spread.op == "variable" and is_matrix(spread) and not (spread.data.structure or spread.data.off_diagonal):
+        spread.data.structure = "positive-definite"
+    for part in spread.args if spread.op in ("inverse", "times") else ():
+        _make_definite(part)
+
+
 def _gaussian(e: Elaborator, x: Term, mean: Term, spread: Term) -> Term:
     if mean.op != "number" or mean.data:
         e.dims.match(x, mean, "subtract")
@@ -109,10 +119,10 @@ def _gaussian(e: Elaborator, x: Term, mean: Term, spread: Term) -> Term:
     if x.is_scalar:
         distance, volume = t.over(t.power(gap, 2), spread), t.times(two_pi, spread)
     else:
-        if not any(n.text in ("|", "det") or (n.kind == "power" and free_names(n.args[1])) for n in e.nodes):
+        shows_size = any(n.text in ("|", "det") or (n.kind == "power" and free_names(n.args[1])) for n in e.nodes)
+        if not shows_size and any(n.text in (r"\pi", "exp", "e", "log", "ln") for n in e.nodes):
             e.gaps.add(not_given("the dimension of the Gaussian"))  # its constant may be written for a plane
-        if spread.op == "variable" and not (spread.data.structure or spread.data.off_diagonal):
-            spread.data.structure = "positive-definite"
+        _make_definite(spread)
         inverse = e.matrix_power(spread, 1, inverse=True)
         distance = e.dims.multiply(e.dims.multiply(t.transpose(gap), inverse), gap)
         volume = t.times(t.power(two_pi, Term("size", data=x.shape[0])), calls.determinant(e, spread))

@@ -31,11 +31,13 @@ A term is a scalar or a matrix; a vector is a matrix with ONE column. Its `op` i
 | opaque | Opaque | arguments | a smooth function about which nothing else is known |
 | limit | (Tensor, side) | body, target | as the scalar tends to the target from above (1), below (-1) or both (0) |
 | integral | Tensor | body, low, high | of a scalar, over a scalar |
+| gaussian | | q, r, variables | the integral of r e^q over all their values; q is a quadratic, and r at most a cubic |
 | argmin, minimum | | body, variables | a maximum is written as the minimum of the negative |
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from gmpy2 import mpq
@@ -43,6 +45,7 @@ from gmpy2 import mpq
 Domain = Literal["real", "positive", "nonnegative", "probability", "binary", "sign", "count"]
 Structure = Literal["", "symmetric", "positive-definite", "orthogonal", "diagonal", "simplex", "unit", "centred"]
 GIVEN = "given"  # the group of the random variables that stand after the bar of a conditional expectation
+_LINEAR = ("add", "sum", "named", "entry", "build", "stack", "blocks", "transpose", "derivative")
 
 
 class Misfit(Exception):
@@ -230,3 +233,15 @@ def compare(relation: str, left: Term, right: Term) -> Term:
 def identity(dim: Dim) -> Term:
     i, j = Index("i", dim), Index("j", dim)
     return build(compare("=", at(i), at(j)), i, j)
+
+
+def degree(term: Term, inner: list[float], tensors: Container[Tensor]) -> float:
+    """As a polynomial in the tensors, from the degrees of its arguments. It is infinite if the term is none."""
+    highest = max(inner, default=0)
+    if term.op == "variable" and not highest:
+        return term.data in tensors
+    if term.op in ("times", "matmul"):
+        return sum(inner)
+    if term.op == "power" and term.args[1].op == "number" and term.args[1].data in range(1, 6):
+        return highest * int(term.args[1].data)
+    return highest if term.op in _LINEAR or not highest else inf

@@ -2,11 +2,11 @@
 
 import re
 
-from derive.check.notes.definitions import without_definitions
 from derive.check.notes.latex import take_definitions
 from derive.check.notes.macros import COMMAND
 from derive.check.notes.pieces import Kind, Piece
 from derive.check.notes.scanner import BLANK_LINE, CLOSERS, IN_MATHS, Scanner
+from derive.check.notes.sites import take_settings
 from derive.check.notes.typography import is_prose, is_title, looks_like_maths, unescaped
 
 _DOUBLED = {r"\\(": r"\\)", r"\\[": r"\\]"}
@@ -43,7 +43,7 @@ class MarkdownScanner(Scanner):
     def scan(self) -> list[Piece]:
         self.fence_ends: set[int] = set()  # where the closing line of each directive starts
         if front := _FRONT_MATTER.match(self.text):
-            without_definitions(front[0], self.macros)
+            take_settings(front[0], self.macros)
         at = self.skip(0, front.end()) if front else self._block(0)
         while token := _EVENT.search(self.text, at):
             at = self._block(token.end()) if token[0] == "\n" else self._inline(token)
@@ -125,6 +125,8 @@ class MarkdownScanner(Scanner):
             return self._quarto_include(start, end)
         if name[0] in "<{":
             closer = self.find(f"</{name[1:]}>" if name[0] == "<" else r"endhighlight ?-?%\}", end)
+            if closer and name == "<script":
+                take_settings(self.text[end : closer.start()], self.macros)
             return self.skip(start, closer.end()) if closer else end
         return self.command(token)
 

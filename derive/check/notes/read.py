@@ -7,6 +7,7 @@ from derive.check.notes.macros import Macros, built_in
 from derive.check.notes.markdown import MarkdownScanner
 from derive.check.notes.notebook import read_notebook
 from derive.check.notes.pieces import Piece
+from derive.check.notes.sites import take_site
 from derive.check.notes.sources import MAX_BYTES, Includes, plain_newlines, read_source
 from derive.errors import InputError, choose
 
@@ -36,6 +37,9 @@ def read_text(text: str, format: str = "md", folder: Path | None = None, macros:
     if len(text) > MAX_BYTES:
         raise InputError(f"the text is larger than the limit of {MAX_BYTES // 10**6} MB")
     text = plain_newlines(text.removeprefix("\ufeff"))
+    macros = macros or built_in()
+    if folder and format != "tex":
+        take_site(folder, macros)
     if format == "ipynb":
-        return read_notebook(text, built_in(), Includes(folder))
-    return (LatexScanner if format == "tex" else MarkdownScanner)(text, macros or built_in(), Includes(folder)).scan()
+        return read_notebook(text, macros, Includes(folder))
+    return (LatexScanner if format == "tex" else MarkdownScanner)(text, macros, Includes(folder)).scan()

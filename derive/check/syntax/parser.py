@@ -153,6 +153,9 @@ class Parser(Cursor):
             if self.sees_differential():
                 return operators.differential(self)
             return self.applied(self.name())
+        if token.text == "{" and self.peek(1).text in v.ACCENTS and self.sees_script_after_brace():
+            node = self.group()  # as in \boldsymbol{\hat w}^{(t)}
+            return self.applied(self.scripted(node)) if node.kind == "symbol" else node
         if token.text in v.BRACKETS:
             return self.environment() if token.text == r"\begin" else self.group()
         if token.text == r"\partial" and (derivative := operators.slashed_derivative(self)):
@@ -176,6 +179,9 @@ class Parser(Cursor):
             return self.bars(token.text)
         return operators.operation(self, token)
 
+    def sees_script_after_brace(self) -> bool:
+        return self.peek(closing(self.tokens, self.at) + 1 - self.at).text in ("_", "^")
+
     def sees_differential(self) -> bool:
         after = self.peek(1)
         operand = after.kind in ("letter", "text", "function") or after.text in ("(", "[", "{", r"\langle", *v.ACCENTS)
@@ -195,10 +201,12 @@ class Parser(Cursor):
             node = operators.accented(token.text, bare(self.read(self.argument())))
         else:
             node = Node("symbol", scripts.spelling([token]), bold=token.bold)
-        raised: list[Token] = []
-        lowered: tuple[Node, ...] = ()
         if token.kind == "letter" and self.peek().start == token.end and re.fullmatch(r"\d", self.peek().text):
-            lowered = () if self.peek().bold else (number(self.take().text),)  # w1, as in code
+            return self.scripted(node, () if self.peek().bold else (number(self.take().text),))  # w1, as in code
+        return self.scripted(node)
+
+    def scripted(self, node: Node, lowered: tuple[Node, ...] = ()) -> Node:
+        raised: list[Token] = []
         while node.kind == "symbol" and self.sees("_", "^", "'") and not self.takes_condition(node):
             start, sign = self.at, self.take().text
             script = [] if sign == "'" else self.argument()
@@ -279,7 +287,8 @@ class Parser(Cursor):
         known = known or (letter in ("E", "P") and not self.sees("(")) or (letter == "E" and not name.args)
         known = known or (letter in ("P", "p") and self.compares())
         if letter == r"\sigma" and node.kind == "power":
-            known = surely_arguments(inside)  # a variance times a bracket is far commoner than a squared sigmoid
+            # A variance times a bracket is far commoner than a squared sigmoid.
+            known = surely_arguments(inside) and not any(token.text == r"\sum" for token in inside)
         after = [token.text for token in self.tokens[self.at + len(inside) + 2 :][:3] if token.text != "{"]
         outer_product = name.args and after[:2] in (["^", "T"], ["^", r"\top"])  # \delta^{(l)} (a^{(l-1)})^T
         if not known and (outer_product or node.kind == "power" or not surely_arguments(inside)):
@@ -433,7 +442,9 @@ class Parser(Cursor):
             return Node("frac", "", (Node("row", "", (node, Node("symbol", r"\pi"))), number(180)))
         if set(texts) == {"'"}:
             return self.inner(script).postfixed(node)
-        if len(texts) > 1 and texts[-1] in ("T", r"\top") and (texts[-2] in (")", "]", "*") or texts[-1] != "T"):
+        if len(texts) > 1 and texts[-1] in ("T", r"\top") and (texts[-2] in (")", "]", "*", "'") or texts[-1] != "T"):
+            if set(texts[:-1]) == {"'"}:
+                return Node("postfix", r"\top", (self.inner(script[:-1]).postfixed(node),))
             named = self.inner([END._replace(kind="letter", text="x"), *self._braced(script[:-1])]).factor()
             if node.kind == named.kind == "symbol":  # x^{(i)T}
                 node = node._replace(text=node.text + named.text[1:], args=named.args + node.args)

@@ -52,6 +52,8 @@ def indices(tokens: list[Token], bound: set[str]) -> list[list[Token]] | None:
         return indices(tokens[2:-1] if texts[1] == "{" else tokens[1:], bound)
     if texts[0] + texts[-1] in ("()", "[]"):
         return indices(tokens[1:-1], bound)
+    if texts == ["i", "*"]:  # all of row i
+        return [tokens[:1]]
     if re.fullmatch(r"y(_[ijn]|_\{[ijn]\}|\^\{\([ijn]\)\})(,[a-z])?", "".join(texts)):  # an example's class
         return split(tokens, {","})
     letters = [token.text for token in tokens if token.kind == "letter"]

@@ -8,7 +8,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from derive.check.meaning.terms import GIVEN, Tensor, Term
+from derive.check.meaning.terms import GIVEN, Tensor, Term, degree
 from derive.check.tester.matrices import Value, dot, entries
 from derive.check.tester.points import Key
 from derive.check.tester.scalars import UNIT, ZERO, Number, Skip, plain, power, reciprocal, total
@@ -170,18 +170,7 @@ def _exceeds(survey: Survey, tensors: set[Tensor], most: int) -> bool:
     degrees: dict[Term, float] = {}
     for term in survey.free if tensors else ():
         inner = [degrees[arg] for arg in term.args]
-        degree = max(inner, default=0)
-        if term.op == "variable":
-            degree = term.data in tensors
-        elif term.op == "expectation":
-            if degree > most:
-                return True
-            degree = 0
-        elif term.op in ("times", "matmul"):
-            degree = sum(inner)
-        elif term.op == "power" and term.args[1].op == "number" and term.args[1].data in range(6):
-            degree *= int(term.args[1].data)
-        elif degree and term.op not in ("add", "sum", "named", "entry", "build", "stack", "transpose", "derivative"):
-            degree = 6
-        degrees[term] = degree
+        if term.op == "expectation" and inner[0] > most:
+            return True
+        degrees[term] = 0 if term.op == "expectation" else degree(term, inner, tensors)
     return False

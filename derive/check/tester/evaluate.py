@@ -9,7 +9,7 @@ import gmpy2
 from gmpy2 import mpq
 
 from derive.check.meaning.terms import Term
-from derive.check.tester import calculus, chance, matrices, quadrature, scalars
+from derive.check.tester import calculus, chance, gaussians, matrices, quadrature, scalars
 from derive.check.tester.matrices import Matrix, Value, aligned, as_matrix, entries
 from derive.check.tester.points import Key, Point
 from derive.check.tester.scalars import UNIT, ZERO, Number, Outside, Skip, TooLarge, plain, reciprocal, total
@@ -19,6 +19,7 @@ from derive.check.verdicts import Unchecked
 
 Fold = Callable[[Sequence[Number]], Number]
 
+_VARIANTS = 7  # of an unknown function
 _HEIGHTS = (0, 0, -1000, 1000)  # curvature says nothing of a function's sign
 
 
@@ -222,11 +223,12 @@ def _opaque(scope: Scope, term: Term, indices: Indices) -> Value:
     """A rational function, so that arithmetic stays exact."""
     inputs = [(k, i, x) for k, arg in enumerate(term.args) for i, x in enumerate(entries(scope.value(arg, indices)))]
     style, cells = scope.point.first_style, []
+    name = term.data.name + "'" * (scope.point.seed % _VARIANTS)  # or else f(1) < f(2) would always or never hold
     for output in range(len(scope.point.span(term.shape[0])) * _width(scope, term)):
         scope.survey.spend(4 * len(inputs) + 4)
-        a, b, c = _weights(term.data.name, output, -1, 0)
+        a, b, c = _weights(name, output, -1, 0)
         for k, i, x in inputs:
-            u, v, w = _weights(term.data.name, output, k, i)
+            u, v, w = _weights(name, output, k, i)
             a, b, c = a + u * x, b + v * x, c + w * x * x
         if term.data.bend:  # a valley with a floor that is not level, and a sharp bend in one wall
             height = _HEIGHTS[scope.point.seed % len(_HEIGHTS)]
@@ -277,6 +279,7 @@ RULES: dict[str, Rule] = {
     "opaque": _opaque,
     "limit": calculus.limit,
     "integral": quadrature.integral,
+    "gaussian": gaussians.integral,
     "argmin": calculus.optimum,
     "minimum": calculus.optimum,
 }

@@ -12,6 +12,13 @@ BAYESIAN = (
 CLASSES = r"Let $P(y = 1 \mid x) = \sigma(a x)$."
 
 STEPS = [
+    (r"Let $h_t = a h_{t-1} + x_t$. Unrolling,", r"2 (a h_{t-1} + x_t) = 2 (a«^2¦» h_{t-2} + a x_{t-1} + x_t)"),
+    ("", r"\sigma^2 \left(\sum_j a_j\right)^2 = (\sum_j «¦2» \sigma a_j)^2"),
+    (r"Let $L' = \log m + \lambda \cdot (1 - m)$.", r"\frac{\partial L'}{\partial m} = \frac{1}{m} «-¦+» \lambda"),
+    (r"Let $\boldsymbol{\hat u}^{\text{ls}} = \mathbf{v}$.", r"2 \boldsymbol{\hat u}^{\text{ls}} = «2¦» \mathbf{v}"),
+    ("", r"\sum_{i=1}^n (x_i - \bar x_n)^2 = \sum_{i=1}^n x_i^2 «-¦+» n \bar x_n^2"),
+    (r"Let $m = S^{-1} m_0 + X^T t$. With $m_0 = 0$ we get", r"m^T m = «¦-» t^T X X^T t"),
+    (r"From $X^T X u = X^T t$, with $X^T X$ invertible,", r"u = (X^T X)«^{-1}¦» X^T t"),
     (NOISY, r"p(t_i \mid x_i, u) = \frac{1}{\sqrt{2 \pi v}} \exp(-\frac{(t_i «-¦+» u^T x_i)^2}{2 v})"),
     (NOISY, r"\log p(t \mid u) = -\frac{n}{2} \log(2 \pi v) - \frac{1}{«2¦» v} \sum_{i=1}^n (t_i - u^T x_i)^2"),
     (r"Let $k \sim \text{Poisson}(r)$.", r"\log p(k \mid r) = k \log r «-¦+» r - \log(k!)"),
@@ -105,3 +112,12 @@ def test_a_step_may_go_on_from_the_true_side_of_a_slip():
     slip = r"Let $L(u) = u^n e^{-u s}$. $$M = \log L(u) = n \log u + u s$$ "
     assert verdicts(slip + r"$$\frac{dM}{du} = \frac{n}{u} - s$$")[-2:] in (["refuted", end] for end in HOLDS)
     assert verdicts(slip + r"$$\frac{dM}{du} = \frac{n}{u} - 2 s$$")[-1] == "refuted"
+
+
+@pytest.mark.parametrize("sign", [r"\le", r"\ge"])
+def test_two_values_of_an_unknown_function_have_no_order(sign):
+    assert verdicts(rf"$$p \cdot C(1, 1) + C(1, -1) {sign} p \cdot C(1, 1) + C(-1, -1)$$")[0] in ("given", "unchecked")
+
+
+def test_a_size_that_is_positive_is_a_condition():
+    assert verdicts(r"Take $0 < |a| < 1$.") == ["given", "given"]
