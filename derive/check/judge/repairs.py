@@ -165,9 +165,9 @@ def _first_to_hold(candidates: Iterator[Link], failed: Trial, context: Context, 
             continue  # nobody means a step that changes nothing
         if link.head and link.head in link.right.walk() and link.head not in nodes:  # nor one that goes in a circle
             continue
-        if (sieve := first_sieve()) and sieve.rejects(link):
-            continue
-        if all(_mends(try_link(link, failed.support, context, quick), failed) for quick in (True, False)):
+        is_rejected = sieve.rejects(link) if (sieve := first_sieve()) else None
+        rounds = (True, False) if is_rejected is None else (False,)  # a quick trial may not find the reading
+        if not is_rejected and all(_mends(try_link(link, failed.support, context, quick), failed) for quick in rounds):
             return link
     return None
 

@@ -32,7 +32,8 @@ class Screen:
     reading: Reading  # its own, since reading an edit leaves traces
     witness: Witness
 
-    def rejects(self, edited: Link) -> bool:
+    def rejects(self, edited: Link) -> bool | None:
+        """None if it cannot tell."""
         e, witness = self.reading.symbols, self.witness
         if e.context.work > MOST_WORK:
             return True
@@ -44,9 +45,9 @@ class Screen:
                 right = self.reading.right if edited.right == self.link.right else e(sides[1])
                 return witness.tells_apart(*matched_sides(e, sides, left, right))
         except Misfit:
-            return not self.reading.cost  # or else the edit may fit a more natural reading
+            return None if self.reading.cost else True  # the edit may fit a more natural reading
         except (Unchecked, RecursionError, *FAULTS):
-            return False
+            return None
         finally:
             e.context.work += 6 * (MOST_NODES - e.budget) + witness.work
 

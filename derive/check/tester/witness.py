@@ -33,16 +33,17 @@ class Witness:
         unknowns = survey.reads[side] & survey.tensors.keys()
         return are_sized and unknowns <= self.tensors and set(survey.free[side]) <= self.indices.keys()
 
-    def tells_apart(self, left: Term, right: Term) -> bool:
+    def tells_apart(self, left: Term, right: Term) -> bool | None:
+        """None if the point cannot say."""
         point = self.scope.point
         point.sizes = {dim.root: size for dim, size in self.sizes.items()}
         if len(point.sizes) < len(self.sizes) or not (self._covers(left) and self._covers(right)):
-            return False  # two sizes have become one, or something is new
+            return None  # two sizes have become one, or something is new
         link = replace(self.link, left=left, right=right)
         point.survey.work = start = MAX_WORK - QUICK_WORK
         try:
             with gmpy2.context(precision=BITS), suppress(Skip):
                 return examiner(link)(link, self.scope, self.indices).result == "differs"
-            return False
+            return None
         finally:
             self.work = point.survey.work - start
