@@ -9,7 +9,7 @@ from itertools import takewhile
 from derive.check import clauses
 from derive.check.judge.judge import judge
 from derive.check.judge.links import Link, is_name, is_operation
-from derive.check.judge.memory import ORDERS, Memory
+from derive.check.judge.memory import ORDERS, Fact, Memory
 from derive.check.judge.trials import MIRRORED, RELATIONS
 from derive.check.meaning import declarations
 from derive.check.meaning.context import Context, Declaration, Place, cues
@@ -83,6 +83,8 @@ class _Checker:
             self.open = {}
             return
         self.prose.look_ahead(found, following if any(chain.relations for chain in found) else [])
+        if clauses.ENDS_A_CASE.search(before):
+            self.memory.end_cases()
         self.prose.note_aim(found, before)
         self.prose.note_approach(found, before, following)
         arbitrary = self.prose.arbitrary
@@ -121,6 +123,7 @@ class _Checker:
                     lead=f"{lead} {chain.before}".lower(),
                     remarks=remarks.lower(),
                     joint=joint,
+                    is_equivalence=chain.is_equivalence and len(chain.relations) == 1,
                     is_set_apart=is_set_apart,
                     goes_on_to_solve=any(later.joint == "implies" for later in found[i + 1 : i + 2])
                     or _letters(chain) in ({letter} for letter in clauses.solved_letters([piece, *following])),
@@ -188,6 +191,8 @@ class _Checker:
                     finding = judge(replace(link, beyond=beyond if isinstance(beyond, Node) else None), self.memory)
                 else:
                     finding = self.unreadable(chain, i, left, right, is_first=head is None)
+                if finding.verdict == "given" and not i and model.is_hypothesis and len(nodes) == len(sides) == 2:
+                    self.memory.hypotheses.append(Fact(Link(nodes[0], relation, nodes[1]), self.context.place))
                 line = piece.line + bisect_left(breaks, chain.relations[i].start)
                 self.steps.append(Step(self.file, line, piece.cell, texts[i], relations[i], texts[i + 1], finding))
             # The first side equals the later ones only up to an inequality.
@@ -291,7 +296,8 @@ def check_pieces(pieces: list[Piece], file: str, only_numbers: bool = False) -> 
             checker.mark, checker.open = "", {}
         else:
             try:
-                checker.formula(piece, prose(i - 1), prose(i + 1), pieces[i + 1 : i + 25])
+                before = prose(i - 2 if pieces[i - 1].kind == "comment" else i - 1)
+                checker.formula(piece, before, prose(i + 1), pieces[i + 1 : i + 25])
             except FAULTS as error:  # one odd formula must not cost the report on all the others
                 checker.unread(piece, failure(error), "skip")
                 checker.open = {}

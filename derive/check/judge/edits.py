@@ -123,7 +123,7 @@ def misread(node: Node, indexed: list[Node]) -> Iterator[Node]:
         yield from [other._replace(bold=node.bold) for other in alike if other.args != node.args][:2]
     if node.kind == "symbol" and node.text != letter(node.text):
         alike = [other for other in indexed if letter(other.text) == letter(node.text) and other.args == node.args]
-        yield from [other for other in alike if other.text != node.text][:2]
+        yield from [other for other in alike if other.text != node.text][:4]
     if node.kind == "call" and len(node.args) == 2 and head_name(node) in (*"abfgh", r"\sigma", r"\phi"):
         yield node._replace(args=(Node("postfix", "'", node.args[:1]), node.args[1]))
 

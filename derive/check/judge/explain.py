@@ -217,12 +217,21 @@ def by_excuses(failed: Trial, context: Context) -> Trial | None:
     return None
 
 
+def _is_said_of_another(link: Link, context: Context) -> bool:
+    """Whether the paragraph's word "symmetric" has been read as declaring some other matrix."""
+    symmetric = ((name, d) for (name, _), d in context.declarations.items() if d.structure == "symmetric")
+    here = {name for name, declared in symmetric if declared.place == context.place}
+    return bool(here) and here.isdisjoint(node.text for node in link.nodes())
+
+
 def is_stated(excused: Trial, failed: Trial, context: Context) -> bool:
     """Whether the passage makes the assumption. If an edit would do instead, the link's own words must name it."""
     link, excuses = excused.link, excused.support.excuses
     if not excuses <= context.near_cues:
         return False
     usual = excuses == {"symmetric"} and any(letter(node.text) in _OFTEN_SYMMETRIC for node in link.nodes())
+    if excuses == {"symmetric"} and not usual and _is_said_of_another(link, context):
+        return False
     if usual or excuses <= cues(f"{link.lead} {link.remarks}"):
         return True
     # No edit puts back a mean that was dropped, so in a long passage centring could excuse that slip.

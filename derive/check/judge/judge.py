@@ -9,6 +9,7 @@ from derive.check.judge.closed import holds_under_all
 from derive.check.judge.densities import misscaled
 from derive.check.judge.doubts import imbalance, lasting_doubt, undefined
 from derive.check.judge.einstein import with_sums
+from derive.check.judge.equivalences import both_ways
 from derive.check.judge.facts import by_facts
 from derive.check.judge.findings import given
 from derive.check.judge.forms import (
@@ -76,11 +77,14 @@ def judge(link: Link, memory: Memory) -> Finding:
         finding = by_unrolling(link, memory) or finding
     if finding.verdict == "refuted":
         finding = retried(link, finding, memory)
+    if finding.verdict in ("proved", "tested"):
+        finding = both_ways(link, finding, memory)
     if finding.verdict == "refuted" and link.relation == "=":
         memory.note_slip(link, premises)
     if link.relation == r"\approx" or finding.verdict not in ("proved", "tested"):
         memory.note_rounded(link)
     memory.piecewise.note(link, finding.verdict == "given")
+    memory.previous = link
     memory.after_bound = link.relation in ORDERS
     memory.after_tie = ties_two_classes(link) and finding.verdict == "given"
     memory.after_case = link.opens_a_case and finding.verdict == "given"

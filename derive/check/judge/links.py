@@ -81,6 +81,7 @@ class Link:
     lead: str = ""  # the words that lead to the chain, in lower case
     remarks: str = ""  # and those beside and after it
     joint: str = ""  # as in `Chain`; "loose" if it goes on from another formula across words
+    is_equivalence: bool = False  # as in `Chain`
     goes_on_to_solve: bool = False  # what follows treats it as an equation
     stands_alone: bool = False  # no earlier paragraph has a link with any of its letters
     is_set_apart: bool = False  # it is displayed, or its paragraph ends with it
@@ -135,6 +136,10 @@ class Link:
     def opens_a_case(self) -> bool:
         is_label = self.left.kind == "symbol" and letter(self.left.text) in ("y", "t") and is_literal(self.right)
         return is_label and bool(re.search(r"\b(for|if|when|case)\W*$", self.lead))
+
+    @property
+    def is_hypothesis(self) -> bool:
+        return bool(re.search(r"\b(if|when|for|suppose|assume)( that)?\s*$", self.lead)) and not self.is_later
 
     @property
     def is_stipulated(self) -> bool:
@@ -273,7 +278,7 @@ def lists_its_entries(name: Node, body: Node) -> bool:
         and not any(node.kind == "matrix" and _is_line_with_one(node) for node in body.walk())
         and bool(lists or dotted)
         and letters == {letter(name.text).lower()}
-        and (dotted or not any(n.kind in ("power", "add", "neg", "row") or r"_{\text" in n.text for n in body.walk()))
+        and (dotted or not any(n.kind in ("power", "add", "neg", "row") or "_{" in n.text for n in body.walk()))
     )
 
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from derive.check.judge import divergences
 from derive.check.judge.links import Link, Restated
 from derive.check.judge.unfolding import needed
 from derive.check.meaning.context import Context, is_moment_name
@@ -30,7 +31,7 @@ def _subject(density: Node) -> Node | None:
 
 
 def _label(mean: Node) -> tuple[Node | None, Node | None]:
-    """The variable and the density's name, as far as a label such as `x \\sim q`, `q(x)` or `q` gives them."""
+    """The variable and the density, as far as a label such as `x \\sim q`, `q(x | y)` or `q` gives them."""
     name = mean.args[0]
     label = name.args[0] if name.args else None
     with suppress(Unchecked):
@@ -38,19 +39,24 @@ def _label(mean: Node) -> tuple[Node | None, Node | None]:
             label = parse(tokenise(spelt[1].replace(r"\cdot", "z")), Survey())
     variable, label = label.args if label and label.text == r"\sim" else (None, label)
     if label and label.kind == "call":
-        variable, label = variable or label.args[1], label.args[0]
-    return variable, label if label and letter(label.text) in _DENSITIES else None
+        variable = variable or label.args[1]
+    return variable, label if label and letter(_name(label).text) in _DENSITIES else None
+
+
+def _name(density: Node) -> Node:
+    return density.args[0] if density.kind == "call" else density
 
 
 def _weight(mean: Node, link: Link, whole: Node | None) -> Node | None:
     """The density that the label names; or else the only one in the sum that is not a part of what is averaged."""
-    variable, name = _label(mean)
+    variable, label = _label(mean)
+    name = label and _name(label)
     running = whole.args[1].args[0] if whole else variable
     calls = {node for node in (link.nodes() if name else whole.walk() if whole else ()) if _subject(node)}
     calls = {call for call in calls if not running or light(_subject(call) or call) == light(running)}
     found = {call for call in calls if call.args[0][:2] == name[:2]} if name else calls - {*mean.walk()}
-    if name and not found and running:
-        return Node("call", "", (name, running))
+    if label and name and not found and running:
+        return Node("call", "", (name, running, *label.args[2:] * (label is not name)))
     return found.pop() if len(found) == 1 else None
 
 
@@ -75,12 +81,27 @@ def _runs_over_outcomes(node: Node) -> bool:
     return node.args[1].args[0] in [*arguments, *(a.args[1] for a in arguments if a.text == "=")]
 
 
+def _with_bounds_written_out(link: Link, context: Context) -> Link:
+    """The ELBO or the like, where the notes have defined it as a mean."""
+    if not any(divergences.is_information(node, context) for node in link.nodes()):
+        return link
+    known = needed((link.left, link.right), context)
+    bodies = {d.head: Node("group", "(", (d.body,)) for d in known if any(map(_is_mean, d.body.walk()))}
+    return replace(link, left=link.left.replaced(bodies.get), right=link.right.replaced(bodies.get))
+
+
 def as_integral(link: Link, context: Context) -> Restated | None:
+    link = _with_bounds_written_out(link, context)
     means = [node for node in link.nodes() if _is_mean(node)]
-    bodies = [node for d in needed((link.left, link.right), context) for node in d.body.walk()] if means else []
-    whole = next(filter(_runs_over_outcomes, link.nodes() + bodies), None)
+    measures = [node for node in link.nodes() if divergences.is_information(node, context)]
+    if not (means or measures):
+        return None
+    bodies = [node for d in needed((link.left, link.right), context) for node in d.body.walk()]
+    whole = next(filter(_runs_over_outcomes, link.nodes() + bodies * (not measures)), None)
     written = {mean: _written_out(mean, link, whole) for mean in means}
-    if not means or not all(written.values()):
+    written |= {call: divergences.written_out(call, link, whole, context) for call in measures}
+    if not all(written.values()):
         return None
     left, right = (bare(tree.replaced(written.get)) for tree in (link.left, link.right))
-    return Restated(replace(link, left=left, right=right), "each mean is taken under its density")
+    reason = "each divergence or entropy has its usual meaning" if measures else "each mean is taken under its density"
+    return Restated(replace(link, left=left, right=right), reason)

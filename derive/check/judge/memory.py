@@ -3,7 +3,7 @@
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -102,6 +102,7 @@ class Memory:
     bounded: set[str] = field(default_factory=set)  # the symbols in this passage's inequalities
     bounds: list[Equation] = field(default_factory=list)  # those inequalities: a > b is kept as a = b + gap
     facts: deque[Fact] = field(default_factory=lambda: deque(maxlen=KEPT))  # the last links that were not decided
+    hypotheses: deque[Fact] = field(default_factory=lambda: deque(maxlen=KEPT))  # stated after "if" or the like
     before_slip: Definition | None = None  # what a chain's first side was, up to the latest refuted link
     sound: list[Equation] = field(default_factory=list)  # the premises that the latest refuted link was drawn from
     case: Link | None = None  # the last `i = j` or `i \ne j`
@@ -112,6 +113,7 @@ class Memory:
     unread: set[str] = field(default_factory=set)  # letters of which something was said that no trial can use
     places: dict[Equation, Place] = field(default_factory=dict)  # where each premise and bound was stated
     first_met: dict[str, Place] = field(default_factory=dict)  # by letter
+    previous: Link | None = None  # the last link
     slipped: bool = False  # the last link was refuted
     after_case: bool = False  # the last link was one such as "for y = -1"
     piecewise: Piecewise = field(default_factory=Piecewise)
@@ -213,7 +215,7 @@ class Memory:
         elif link.relation == r"\approx":
             if is_numeric(link.right) and defines(*equation):
                 self.define(*equation)
-        elif self.is_level_set(link):
+        elif self.is_level_set(link) or self.names_inverse_blocks(link):
             self.suppose(equation)
         elif not solved and self.names_on_the_right(link):
             self.define(link.right, link.left)
@@ -247,6 +249,17 @@ class Memory:
         self.bounds = [(high, low) for high, low in self.bounds if {high, low.args[0]} != sides]
         self.facts = deque((fact for fact in self.facts if fact.link.left != link.left), KEPT)
         self.latest = None
+
+    def end_cases(self) -> None:
+        """After "in general" or "otherwise", what has just been supposed no longer holds."""
+        context = self.context
+        for link, place in self.hypotheses:
+            if context.place.paragraph - place.paragraph <= 2:
+                self.retract(link)
+                if link.relation in ORDERS and (declared := context.declarations.get((link.left.text, 0))):
+                    if declared.place == place and not declared.firm:
+                        context.declarations[link.left.text, 0] = replace(declared, domain=None)
+        self.hypotheses.clear()
 
     def note_rounded(self, link: Link) -> None:
         """A result that is rounded to two or more decimals may be so wherever it is used again."""
@@ -306,6 +319,11 @@ class Memory:
             return False
         formulas = [d for d in definitions_of(link.left, self.context) if not (d.is_value or averaged(d.head))]
         return bool(unknowns(link.left)) and any(d.place.passage == self.context.place.passage for d in formulas)
+
+    def names_inverse_blocks(self, link: Link) -> bool:
+        """`\\Sigma^{-1} = [...]`, after the blocks of `\\Sigma` itself."""
+        known = definitions_of(link.left.args[0], self.context) if is_reciprocal(link.left) else []
+        return link.right.kind == "matrix" and any(d.body.kind == "matrix" for d in known[:1])
 
     def names_on_the_right(self, link: Link) -> bool:
         """As in `\\sum_i r_{ik} = N_k`."""

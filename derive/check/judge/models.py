@@ -102,7 +102,7 @@ def _without_sample(node: Node) -> Node | None:
     return DOTS if node.kind == "call" and DOTS in map(without_bar, node.args) else None
 
 
-def _integral(body: Node, variables: list[Node]) -> Node:
+def integral(body: Node, variables: list[Node]) -> Node:
     for variable in variables:
         body = Node("big", r"\int", (body, Node("range", "", (variable,))))
     return body
@@ -118,7 +118,7 @@ class Question(NamedTuple):
 
     @property
     def density(self) -> Node:
-        total = _integral(self.joint, self.variables)
+        total = integral(self.joint, self.variables)
         return self.joint if self.is_normalised else Node("frac", "", (self.joint, total))
 
     def slope(self, variable: Node, order: int = 1) -> Node:
@@ -157,6 +157,6 @@ def asked(subjects: list[Node], conditions: list[Node], model: Model, link: Link
     variables = {name: forms.get(model[name].variable, model[name].variable) for name in used}
     densities = [_of_all(model[name].density.replaced(forms.get), variables[name], link) for name in used]
     densities = [density for density in densities if density != FLAT]
-    joint = _integral(joined("row", densities), [variables[name] for name in used if name in hidden])
+    joint = integral(joined("row", densities), [variables[name] for name in used if name in hidden])
     free = tuple(variable.text for variable in variables.values())
     return Question([variables[name] for name in names], Node("group", "(", (joint,)), given.isdisjoint(used), free)

@@ -3,10 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from derive.check.judge import explain, findings, likelihoods, means, posteriors, textbook
+from derive.check.judge import (
+    conditionals,
+    divergences,
+    explain,
+    findings,
+    likelihoods,
+    means,
+    normalisers,
+    posteriors,
+    textbook,
+)
 from derive.check.judge.estimates import by_estimate
 from derive.check.judge.links import Link, Restated, named
+from derive.check.judge.memory import ORDERS
 from derive.check.judge.repairs import far_repair, repair
+from derive.check.judge.trials import Trial
 from derive.check.meaning.context import Context, Definition
 from derive.check.verdicts import Finding
 
@@ -14,17 +26,41 @@ _RULES: tuple[Callable[[Link, Context], Restated | None], ...] = (
     likelihoods.by_law,
     likelihoods.by_two_classes,
     likelihoods.by_independence,
+    normalisers.by_normalising,
+    means.as_integral,
     likelihoods.by_marginal,
     likelihoods.by_cumulative,
     posteriors.by_density,
     posteriors.by_moment,
     posteriors.by_named_moment,
     posteriors.by_worded_moment,
-    means.as_integral,
+    conditionals.by_conditioning,
     textbook.margin,
     textbook.power_series,
     textbook.difference_quotient,
 )
+
+
+def _restated(link: Link, context: Context) -> Restated | None:
+    rules = (means.as_integral,) if link.relation in ORDERS else _RULES
+    return next(filter(None, (rule(link, context) for rule in rules)), None)
+
+
+def _tried(found: Restated, context: Context) -> tuple[Trial, Context]:
+    known = [Definition(head, body, context.place, is_value=False) for head, body in found.known]
+    context = replace(context.without(found.free), ahead=[*context.ahead, *known])
+    return explain.by_definitions(replace(found.link, is_restated=True), context), context
+
+
+def _mended(link: Link, found: Restated, failed: Trial, context: Context) -> Link | None:
+    for turned in divergences.reversals(link):
+        if (other := _restated(turned, context)) and _tried(other, context)[0].status == "holds":
+            return turned
+    mended = repair(failed, context, far_fetched=True) or far_repair(failed, context)
+    if not mended or mended.left != found.link.left:
+        return None
+    relation = mended.relation if link.relation in ORDERS else link.relation
+    return replace(link, relation=relation, right=mended.right) if found.link.right == link.right else mended
 
 
 def by_restating(link: Link, context: Context) -> Finding | None:
@@ -32,22 +68,17 @@ def by_restating(link: Link, context: Context) -> Finding | None:
 
     The author may mean something else by the left side, so only a repair shows a slip.
     """
-    if link.mark == "assume" or link.relation not in ("=", r"\propto", r"\approx"):
+    if link.mark == "assume" or link.relation not in ("=", r"\propto", r"\approx", *ORDERS):
         return None
     if not (named(link.left) or any(node.kind in ("call", "dots", "function") for node in link.nodes())):
         return None
-    if not (found := next(filter(None, (rule(link, context) for rule in _RULES)), None)):
+    if not (found := _restated(link, context)):
         return by_estimate(link, context)
-    known = [Definition(head, body, context.place, is_value=False) for head, body in found.known]
-    context = replace(context.without(found.free), ahead=[*context.ahead, *known])
-    trial = explain.by_definitions(replace(found.link, is_restated=True), context)
+    trial, context = _tried(found, context)
     if trial.status == "holds":
         finding = findings.confirmed(trial)
-    elif trial.status == "fails" and (mended := repair(trial, context, True) or far_repair(trial, context)):
-        if mended.left != found.link.left:
-            return None
-        shown = replace(link, right=mended.right) if found.link.right == link.right else mended
-        finding = findings.refuted(trial, shown)
+    elif trial.status == "fails" and (mended := _mended(link, found, trial, context)):
+        finding = findings.refuted(trial, mended)
     else:
         return None
     return replace(finding, reading=link.latex, assumed=(found.reason, *finding.assumed))

@@ -217,6 +217,17 @@ def _needs_randomness(link: Link, support: Support) -> bool:
     return RELATIONS.get(link.relation) != "=" or (bool(support.premises) and not any(map(averaged, link.nodes())))
 
 
+def _rests_on_a_tame_function(trial: Trial) -> bool:
+    """The stand-in for an undefined function grows slowly. Only a proof shows that a bound or a limit holds for all."""
+    assert trial.reading
+    sides = (trial.reading.left, trial.reading.right)
+    first, second = ({t.data for t in side.walk() if t.op == "opaque" and not t.data.bend} for side in sides)
+    is_of_growth = RELATIONS.get(trial.link.relation) != "=" and trial.link.relation not in (r"\approx", r"\propto")
+    is_of_growth = is_of_growth or any(node.text == r"\infty" for node in trial.link.nodes() if first or second)
+    lone = [function for function in first ^ second if not function.positive]
+    return bool(lone) and is_of_growth and not trial.reading.premises and not is_proved(trial)
+
+
 def _under_readings(link: Link, support: Support, setting: Setting, quick: bool) -> Trial:
     sides = (
         _without_constant(bare(link.left)),
@@ -235,6 +246,8 @@ def _under_readings(link: Link, support: Support, setting: Setting, quick: bool)
             trial = replace(trial, status="undecided", note=why)
         if trial.confirms and reading.symbols.chance.idle and _needs_randomness(link, support):
             trial = replace(trial, status="undecided", note="cannot tell what is random")
+        if trial.status == "holds" and not quick and _rests_on_a_tame_function(trial):
+            trial = replace(trial, status="undecided", note="it depends on how fast an undefined function grows")
         if trial.confirms and (why := _wrongly_constant(reading, sides)):
             trial = replace(trial, status="undecided", note=why)
         if (

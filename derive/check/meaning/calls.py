@@ -16,6 +16,7 @@ from derive.check.meaning import (
     series,
     special,
     unknowns,
+    variational,
 )
 from derive.check.meaning import terms as t
 from derive.check.meaning.context import is_probability
@@ -53,7 +54,7 @@ def determinant(e: Elaborator, term: Term) -> Term:
 
 def _logarithm(e: Elaborator, node: Node) -> Term:
     inside = e(node.args[0])
-    is_gaussian = inside.is_scalar and any(map(distributions.is_normal_density, node.walk()))
+    is_gaussian = inside.is_scalar and any(map(distributions.is_normal_density, e.nodes))
     natural = gaussians.logarithm(inside) if is_gaussian else entrywise(e, "log", inside)
     if node.text == "log_":
         return natural if node.args[1].text == "e" else t.over(natural, t.apply("log", e(node.args[1])))
@@ -228,7 +229,7 @@ def call(e: Elaborator, node: Node) -> Term:
         return entrywise(e, "sigmoid", e(arguments[0]))
     if len(arguments) == 1 and name.text == r"\sigma^{-1}" and _is_sigmoid(e, name._replace(text=r"\sigma")):
         return entrywise(e, "logit", e(arguments[0]))
-    if usual := special.usual(e, node) or norms.spectrum(e, node):
+    if usual := special.usual(e, node) or norms.spectrum(e, node) or variational.distribution(e, node):
         return usual
     if chance.is_moment(e, node):
         return e.chance.expectation(node) if "E" in letter else e.chance.covariance(tuple(arguments))

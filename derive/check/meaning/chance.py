@@ -1,14 +1,13 @@
 """What is random, and its means and variances."""
 
 import re
-from collections.abc import Iterable
 
 from derive.check.meaning import calls, habits, laws, series
 from derive.check.meaning import terms as t
 from derive.check.meaning.context import is_moment_name
 from derive.check.meaning.dots import RUNNING
 from derive.check.meaning.gaps import Gap, not_given, unclear
-from derive.check.meaning.habits import are_apart
+from derive.check.meaning.mean_labels import average_differently, has_two_laws
 from derive.check.meaning.shapes import is_matrix
 from derive.check.meaning.terms import GIVEN, Dim, Index, Tensor, Term
 from derive.check.syntax.tree import Node, bare, free_names, latex, symbol
@@ -16,11 +15,6 @@ from derive.check.verdicts import Unchecked
 lazy from derive.check.meaning.elaborate import Elaborator
 
 _OVER_THE_DATA = re.compile(r"_\{(\\mathcal\{[DST]\}|[DST])\}$")
-_LAWS = (
-    re.compile(r"_\{(?P<variable>.*?)\\sim ?(?P<law>.*)\}$"),
-    re.compile(r"_\{(?P<law>[pqPQ](?![A-Za-z,])[^(]*)\(?(?P<variable>[^|)]*).*\}$"),
-)
-_MARKUP = {r"\text", r"\mathcal", r"\boldsymbol", r"\mid", r"\sim"}
 _LABELLED = re.compile(r"\\(?P<letter>mu|sigma|Sigma)_\{(?P<label>[UVWXYZxyz](,?[UVWXYZxyz])?)\}")
 
 
@@ -38,20 +32,6 @@ def is_moment(e: Elaborator, call: Node) -> bool:
 
 def has_moment(e: Elaborator, node: Node) -> bool:
     return node.text in ("Var", "Cov") if node.kind == "function" else node.kind == "call" and is_moment(e, node)
-
-
-def _has_two_laws(averagers: Iterable[Node]) -> bool:
-    """Whether one variable is averaged under two distributions, as in `E_p` and `E_q`."""
-    found = (law.search(latex(name)) for name in averagers for law in _LAWS)
-    drawn = {(match["variable"], match["law"]) for match in found if match}
-    return len(drawn) > len({variable for variable, _ in drawn})
-
-
-def _labels(side: Node) -> set[str]:
-    """The letters and words below the signs of a side's means."""
-    names = (latex(node.args[0]) for node in side.walk() if node.kind == "call" and is_moment_name(node))
-    labels = " ".join(name.partition("_")[2] for name in names).lower()
-    return set(re.findall(r"(?:\\[a-z]+|[a-z])(?: ?')?", labels)) - _MARKUP
 
 
 def _regression_function(moments: list[Node], nodes: list[Node]) -> Node | None:
@@ -188,22 +168,13 @@ class Chance:
             e.gaps.add(unclear(f"whether {latex(node)} is distributed as {node.text}"))
         apart = self.is_independent(node.text)
         tensor.group, tensor.iid = node.text if apart else "all", apart and bool(node.args or (node.text, 1) in e.uses)
+        if tensor.iid and not self.law(node):
+            e.assume(f"the {node.text}_i are independent, with one distribution")
         tensor.normal = bool(declared.normal) if declared and declared.law else "normal" in e.context.near_cues
         tensor.follows = bool(self.given - self.fixed) and not apart
         if "noise" in e.setting.excuses and habits.letter(node.text) in habits.NOISES and not self.law(node):
             tensor.mean = t.number(0)
             tensor.variance = t.power(e(symbol(r"\sigma")), 2) if (r"\sigma", 0) in e.uses else None
-
-    def check_parted(self) -> None:
-        """A vector with a stated covariance is drawn by itself. That must not pass for independence.
-
-        Noise is independent of all that is not defined by a formula.
-        """
-        names = {tensor.name for tensor in self.e.tensors.values() if tensor.group not in ("", laws.SHARED)}
-        if self.parted.isdisjoint(self.e.context.definitions):
-            names -= set(habits.NOISES)
-        if self.parted and len(names) > 1:
-            raise Unchecked(f"cannot tell how {min(self.parted)} depends on the other random variables")
 
     def _mean(self, term: Term, arguments: tuple[Node, ...]) -> Term:
         conditional = not self.fixed and any(argument.kind == "given" for argument in arguments)
@@ -236,7 +207,7 @@ class Chance:
             return t.over(Term("expectation", (inside,), inside.shape), self.chance_of(events))
         if len(self._unconditioned(call.args[1:], "expectation")) != 1:
             raise Unchecked(f"cannot read {latex(call)}")
-        if len(self.averagers) > 1 and (_has_two_laws(self.averagers) or are_apart(*map(_labels, self.e.sides[:2]))):
+        if len(self.averagers) > 1 and (has_two_laws(self.averagers) or average_differently(*self.e.sides[:2])):
             raise Unchecked("cannot work with means under two distributions")
         if call.args[0].args or "_" in call.args[0].text:
             gap = unclear(f"what {latex(call.args[0])} averages over")

@@ -14,6 +14,8 @@ from derive.check.syntax.tree import Node
 PROBABILITY = "P()"  # one name for p(x), P(x) and Pr(x), apart from the letter p
 _CUES = {
     "symmetric": r"symmetr|covariance|hessian|definite|\bpsd\b|kernel matrix|gram matrix|precision matrix",
+    "definite": r"(?<!in)definite|\bpsd\b|covariance|kernel|gram matrix|precision",
+    "eigen": r"eigenvalue",
     "orthogonal": r"orthogonal|orthonormal|eigenvector|singular value|svd|(eigen|spectral).?decomp|rotation|unitary",
     "diagonal": r"diagonal|singular value|svd|(eigen|spectral).?decomp",
     "scalars": r"scalar (hidden )?(state|case|version|setting|unit)|(all|quantities are) scalars|(one|1).d\w* case",
@@ -24,6 +26,8 @@ _CUES = {
     "sign": r"support vector|svm|perceptron|boost|hinge|margin(?!al)",
     "independent": r"(?<!linearly )independen|uncorrelated|i\.?\s?i\.?\s?d|naive|naïve|markov"
     r"|bayes(ian)? net|graphical model",
+    "uncorrelated": r"uncorrelated|pairwise",
+    "wholly independent": r"(?<!linearly )(?<!pairwise )independen|i\.?\s?i\.?\s?d|gaussian|normal",
     "naive": r"na[iï]ve|conditional(ly)? independen|independent (of each other )?given",
     "noise": r"noise|zero.mean|mean.zero|error term",
     "sigmoid": r"sigmoid|logistic",
@@ -54,7 +58,12 @@ _CUES = {
     "by inputs": r"denominator.layout",
     "probability": r"probabilit|bayes|posterior|likelihood",
 }
-DENIED = re.compile(r"\b(?:not (?:necessarily |be )?|non-?|a(?=symm))(symmetr\w+|independent|orthogonal|diagonal)")
+# A quality that is denied, or weakened to something else.
+DENIED = re.compile(
+    r"\b(?:not (?:necessarily |be )?|(?:non|skew|anti|block|tri|off)[- ]?|a(?=symm)|un|in(?=def)"
+    r"|negative.(?:semi.?)?)(symmetr\w+|independent|orthogonal|diagonal|cente?red|normali[sz]ed|definite)"
+    r"|\bdiagonal(?:i[sz]able|ly dominant)"
+)
 _ERRORS = re.compile(r"E_\{(\\text\{)?(in|out|train|test|val|cv|aug)\}+")
 _EACH_CUE = {name: re.compile(pattern) for name, pattern in _CUES.items()}
 
@@ -85,6 +94,7 @@ class Declaration:
     random: bool | None = None
     law: tuple[Node, Node, Node] | None = None  # the variable, its mean and its variance
     normal: bool | None = None  # whether that law is the normal one
+    is_closed: bool | None = None  # as in `Tensor`
     is_row: bool | None = None
     role: str = ""  # "sigmoid", "softmax", "function", "convex", "concave", or "mean of" and a letter
 
@@ -158,6 +168,7 @@ class Context:
     columns: set[str] = field(default_factory=set)  # letters x for which x_j is said to be a column of X
     independent: set[str] = field(default_factory=set)  # names that are declared independent of the others
     always_independent: set[str] = field(default_factory=set)  # by a comment, so in later passages too
+    conditionally: set[str] = field(default_factory=set)  # those that are so only given something else
     primed: set[str] = field(default_factory=set)  # letters x for which x' has been defined
     counters: set[str] = field(default_factory=set)  # unusual indices, which a sum somewhere runs over or up to
     exponents: set[str] = field(default_factory=set)  # letters j for which x_n^j is a power, as in a polynomial

@@ -80,7 +80,8 @@ def special(e: Elaborator, node: Node) -> Term | None:
 def _has_sample(e: Elaborator, mean: Node) -> bool:
     """Whether the n of `\\bar x_n` counts the `x_i`. Beside `\\bar x_{n-1}`, it is a running mean."""
     is_alone = all(node.args == mean.args for node in e.nodes if node[:2] == mean[:2])
-    return is_alone and (mean.text[5:], 1) in e.uses and symbol("n") not in e.scope
+    is_free = not e.context.definitions.get(mean.text) and symbol("n") not in e.scope
+    return is_alone and is_free and (mean.text[5:], 1) in e.uses
 
 
 def _mean_entry(e: Elaborator, node: Node) -> Term | None:

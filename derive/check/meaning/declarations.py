@@ -111,7 +111,7 @@ def _member_of(tokens: list[Token], place: Place) -> Declaration | None:
     if sizes[1:] == ("1",) or sizes == ("1",):
         sizes = sizes[:-1]
     if name in _SETS:
-        return Declaration(place, sizes=sizes, domain=cast(Domain, _SETS[name]))
+        return Declaration(place, sizes=sizes, domain=cast(Domain, _SETS[name]), is_closed=name == "[0,1]")
     if re.match(r"(\\math(bb|cal)\{[RS]\}|R|\\Re)(_|$)", name) and len(sizes) <= 2:
         if "{S}" in name:
             return Declaration(
@@ -209,6 +209,7 @@ def read_bounds(sides: list[Node], relations: list[str], context: Context) -> bo
         return False
     if "succ" in relations[0]:
         found = Declaration(context.place, sizes=("", ""), structure="positive-definite")
+        found = replace(found, is_closed="eq" in relations[0])
     elif len(sides) == 3 and Fraction(sides[2].text) <= 1:
         found = Declaration(context.place, domain="probability")
     else:
@@ -242,7 +243,8 @@ _INDEPENDENT_OF = re.compile(r"[^.;]{0,30}\bindependent of\b")
 
 
 def _plain_words(words: str) -> str:
-    words = re.sub(r"\b(?:psd|spd|pd|p\.s\.d)\b", "positive definite", words.lower())
+    words = re.sub(r"\b(?:spd|pd)\b", "positive definite", words.lower())
+    words = re.sub(r"\b(?:psd|p\.s\.d)\b", "positive semidefinite", words)
     words = re.sub(r"\b(?:eigenvalue|scalar value)", "scalar", words).replace("eigenvector", "vector")
     words = re.sub(r"\b(row|column) matri(x|ces)", r"\1 vector", words)
     return DENIED.sub("", words.replace("rotation matri", "orthogonal matri"))
@@ -284,6 +286,8 @@ def read_words(nodes: list[Node], before: str, after: str, context: Context) -> 
         found = replace(found, role="sigmoid")
     if "positive" in words and not re.search("definite|non.?positive", words) and not found.sizes:
         found = replace(found, domain="count" if noun.startswith("integer") else "positive")
+    if re.search(r"\b(any|arbitrary) real\b", phrase[0] if phrase else ""):
+        found = replace(found, domain="real")
     if re.search("non.?negative", words) and not found.sizes:
         found = replace(found, domain="nonnegative")
     if "random" in words or noun.startswith("constant") or re.search("fixed|constant|deterministic", words):
@@ -294,12 +298,14 @@ def read_words(nodes: list[Node], before: str, after: str, context: Context) -> 
         if structure.rpartition("-")[2] in words and (
             noun.startswith("matri") or all(is_capital(n.text) for n in nodes)
         ):
-            found = replace(found, structure=structure, sizes=("", ""))
+            found = replace(found, structure=structure, sizes=("", ""), is_closed="semi" in words)
     is_simplex = _SUM_TO_ONE.match(after) or (noun == "vector" and words.endswith("probability "))
     if is_simplex or re.search("one.hot", words) or re.search(r"one.hot( encoded| labels?| targets?)*\s*$", before):
         found = replace(found, structure="simplex", domain="probability")
     if curved := re.search(r"\b(convex|concave)( function\s*$|$)", f"{before} {words}".strip()) or _CURVED.match(after):
         found = replace(found, role=curved[1])
+    if re.search(r"^[\w ]{0,20}(conditionally independent|independent( of each other)?,? given)", after):
+        context.conditionally |= {node.text for node in nodes}
     for node in nodes:
         if re.search(r"independent|uncorrelated|i\.?i\.?d", words) and "linearly" not in after[:20]:
             context.independent.add(node.text)

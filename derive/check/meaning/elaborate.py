@@ -46,6 +46,7 @@ class Elaborator(Symbols):
         self.numbers: list[tuple[Term, str]] = []
         self.varied: dict[str, Tensor] = {}  # defined symbols with indices, while a derivative varies them
         self.tending: list[Term] = []  # the variables of limits
+        self.weights: dict[Tensor, Tensor] = {}  # by the places of an integral that is read as a weighted sum
         self.bare_ranges: dict[str, Dim] = {}
         self.budget = MOST_NODES
         self.is_sealing = self.setting.sealed

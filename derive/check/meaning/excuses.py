@@ -34,6 +34,13 @@ def fits(excuse: str, tensor: Tensor) -> bool:
     return shaped and plain in _LETTERS.get(excuse, ())
 
 
+def _needs_definite(e: Symbols) -> bool:
+    """A logarithm or a root must exist. Elsewhere, symmetry alone must not confirm `x^T A x \\ge 0`."""
+    return "definite" in e.context.near_cues or any(
+        node.text in ("log", "ln", "sqrt") or node.kind in ("power", "call") for node in e.nodes
+    )
+
+
 def assume(e: Symbols) -> None:
     """Make the assumptions of this reading, of each symbol that no comment has declared."""
     for excuse in sorted(e.setting.excuses):
@@ -48,5 +55,6 @@ def assume(e: Symbols) -> None:
                 continue
             is_square = excuse in ("orthogonal", "diagonal") and e.dims.merge(tensor.axes[0], tensor.axes[1])
             if is_square or excuse != "diagonal":  # an oblong matrix can still have orthonormal columns
-                tensor.structure = "positive-definite" if excuse == "symmetric" else cast(Structure, excuse)
+                is_definite = excuse == "symmetric" and _needs_definite(e)
+                tensor.structure = "positive-definite" if is_definite else cast(Structure, excuse)
                 tensor.domain = "probability" if excuse == "simplex" else tensor.domain

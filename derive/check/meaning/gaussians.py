@@ -10,27 +10,16 @@ HIGHEST_DEGREE = 3  # of the polynomial
 _ZERO = t.number(0)
 
 
-def _degree(term: Term, tensors: set[Tensor]) -> float:
-    degrees: dict[Term, float] = {}
-
-    def of(inner: Term) -> float:
-        if inner not in degrees:
-            degrees[inner] = t.degree(inner, [*map(of, inner.args)], tensors)
-        return degrees[inner]
-
-    return of(term)
-
-
 def _split(term: Term, tensors: set[Tensor]) -> tuple[Term, Term]:
     """The q and the r of `r e^q`."""
-    if not _degree(term, tensors):
+    if not t.degree_in(term, tensors):
         return _ZERO, term
     if term.op == "apply" and term.data == "exp" and term.is_scalar:
         return term.args[0], t.number(1)
     if term.op in ("times", "matmul", "transpose"):
         exponents, rests = zip(*(_split(factor, tensors) for factor in term.args), strict=True)
         return t.add(*exponents), replace(term, args=rests)
-    if term.op in ("power", "product") and not any(_degree(arg, tensors) for arg in term.args[1:]):
+    if term.op in ("power", "product") and not any(t.degree_in(arg, tensors) for arg in term.args[1:]):
         (exponent, rest), others = _split(term.args[0], tensors), term.args[1:]
         if term.op == "power":
             return t.times(exponent, *others), t.power(rest, *others)
@@ -61,6 +50,6 @@ def integral(body: Term, variable: Term) -> Term | None:
     if len(tensors) <= len(inner):  # one integral is taken twice, as in a square
         return None
     exponent, rest = _split(body, tensors)
-    if _degree(exponent, tensors) != 2 or _degree(rest, tensors) > HIGHEST_DEGREE:
+    if t.degree_in(exponent, tensors) != 2 or t.degree_in(rest, tensors) > HIGHEST_DEGREE:
         return None
     return Term("gaussian", (exponent, rest, variable, *inner), rest.shape)

@@ -65,8 +65,8 @@ def block(node: Node) -> tuple[str, str] | None:
     if node.args:
         numbered = len(node.args) == 2 and all(index.kind == "number" for index in node.args)
         return (node.args[0].text, node.args[1].text) if numbered else None
-    label = re.fullmatch(r".*_\{([a-zXYZ]),?([a-zXYZ])\}", node.text)
-    return (label[1], label[2]) if label and {*label.groups()} <= {*"abxyzXYZ"} else None
+    label = re.fullmatch(r".*_\{([a-zABXYZ]),?([a-zABXYZ])\}", node.text)
+    return (label[1], label[2]) if label and {*label.groups()} <= {*"abxyzABXYZ"} else None
 
 
 def mirrored(node: Node) -> Node:
@@ -115,6 +115,8 @@ def domain(name: str, rank: int, context: Context) -> Domain:
         return "probability" if not rank or plain == r"\pi" else "real"
     if re.fullmatch(r"s_\{(\\?\w|\\hat \w)\}", name) and not rank:  # a standard deviation
         return "positive"
+    if plain == r"\lambda" and context.near_cues & {"eigen", "definite", "diagonal"} == {"eigen"}:
+        return "real"
     if plain == SLACK:
         return "nonnegative"
     if (plain in _POSITIVE and not rank) or plain in (STRICT_SLACK, SCALE):

@@ -4,7 +4,7 @@ import re
 
 from derive.check.meaning import terms as t
 from derive.check.meaning.gaps import Gap, unclear
-from derive.check.meaning.habits import PARAMETERS, is_loss, letter
+from derive.check.meaning.habits import PARAMETERS, domain, is_loss, letter
 from derive.check.meaning.terms import ONE, Dim, Misfit, Tensor, Term
 from derive.check.syntax.extents import UNIT_SPHERE
 from derive.check.syntax.tree import Node, bare, free_names, latex, light, number
@@ -20,6 +20,7 @@ def optimum(e: Elaborator, node: Node) -> Term:
     conditions = [limits.args[1] for limits in node.args[1:] if len(limits.args) == 2]
     if any(condition.text != r"\in" and not _is_positive(condition) for condition in conditions):
         _check_shared(e, node)
+    _check_kept(e, node)
     names = [_unprimed(limits.args[0]) for limits in node.args[1:]]
     bound = {name: _class(e, name) for name in names if name.text in e.index_letters}
     bound |= {name: e.variable(name) for name in names if name.text in "nmd" and name not in bound}  # no size here
@@ -51,6 +52,28 @@ def _check_shared(e: Elaborator, node: Node) -> None:
     if not all(side.text in ("argmin", "argmax") and side.args[1:] == node.args[1:] for side in sides):
         raise Unchecked(f"cannot work with a constraint under {node.text}")
     e.gaps.add(unclear("whether the constraint binds"))
+
+
+def _constraint(e: Elaborator, limits: Node) -> Node | None:
+    """The whole space is none, nor is a sign that the variable has anyway."""
+    variable, condition = limits.args[0], limits.args[-1]
+    declared = e.declaration(variable)
+    has_sign = ((declared and declared.domain) or domain(variable.text, 0, e.context)) != "real"
+    is_idle = r"\mathbb{R}" in latex(condition) or (_is_positive(condition) and has_sign)
+    return None if condition is variable or is_idle else condition
+
+
+def _check_kept(e: Elaborator, node: Node) -> None:
+    """Authors leave out the set that is searched once they have named it. They do not so leave out a constraint."""
+    sides = [bare(side) for side in e.sides[:2]]
+    if not all(side.kind == "big" and side.text.endswith(("min", "max")) for side in sides) or node not in sides:
+        return
+    if sides[0].args[1].args[0] != sides[1].args[1].args[0]:
+        return
+    stated = {_constraint(e, side.args[1]) for side in sides}
+    are_sets = all(c.text == r"\in" and UNIT_SPHERE not in c.walk() for c in stated if c)
+    if len(stated) > 1 and not (None in stated and are_sets):
+        raise Unchecked("the two sides search different sets")
 
 
 def _is_of_unknown_function(e: Elaborator, node: Node) -> bool:

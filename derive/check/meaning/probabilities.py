@@ -2,7 +2,7 @@
 
 import re
 
-from derive.check.meaning import calls, habits, unknowns
+from derive.check.meaning import calls, habits, unknowns, variational
 from derive.check.meaning import terms as t
 from derive.check.meaning.chance import has_moment, is_outcome
 from derive.check.meaning.context import is_probability, is_probability_call
@@ -90,6 +90,7 @@ class Probabilities:
         """Probabilities obey their rules only if nothing is summed, indexed or computed with inside them."""
         # What is defined as a probability, as a prior or a class's density may be, is one.
         named = [n for n in self.e.nodes if any(is_probability_call(d.body) for d, _ in self.e.outline.instances(n))]
+        named += [n for n in self.e.nodes if variational.is_variational(self.e, n)]
         calls_ = [n for n in self.e.nodes if n.kind == "call" and is_probability(n.args[0].text) and n not in named]
         inside = [inner for call in calls_ for argument in call.args[1:] for inner in argument.walk()]
         computed = [n for side in self.e.sides for n in _beside(side, calls_ + named)]

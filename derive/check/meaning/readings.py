@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from derive.check.meaning import laws
+from derive.check.meaning import independence, laws
 from derive.check.meaning import terms as t
 from derive.check.meaning.elaborate import MOST_NODES, Elaborator, is_zero
 from derive.check.meaning.excuses import assume
@@ -90,7 +90,7 @@ def _read(
         raise Misfit("gradients that are rows go with a Jacobian that has a row for each output")
     for mask in _before_last(e):
         left, right = t.times(mask, left), t.times(mask, right)
-    e.chance.check_parted()
+    independence.check(e, (left, right))
     assume(e)
     terms = [left, right, *(side for condition in conditions for side in condition)]
     e.settle_sizes(terms)

@@ -68,7 +68,7 @@ def _worked_out(e: Elaborator, body: Node, limits: Node) -> Term | None:
     with e.binding({light(variable): x}):
         term = e(body)
     found = gaussians.integral(term, x) if is_over_all else None
-    has_density = found and any(distributions.is_normal_density(node) for node in body.walk())
+    has_density = found and any(map(distributions.is_normal_density, e.nodes))
     found = found or (None if variable.bold else _by_quadrature(e, term, x, ends))
     if found and not (ends or has_density):
         e.gaps.add(unclear("what the integral runs over"))
@@ -98,6 +98,7 @@ def _integral(e: Elaborator, body: Node, limits: Node) -> Term:
     weights = e.tensors.setdefault((name, -1), Tensor(name, (Dim(),), "positive"))
     axes = (*weights.axes, *(dim for dim in shape if dim is not ONE))
     places = e.tensors.setdefault((name, -2), Tensor(variable.text, axes))
+    e.weights[places] = weights
     index = Index("i", axes[0])
     if (
         not everywhere

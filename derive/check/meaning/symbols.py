@@ -191,6 +191,7 @@ class Symbols:
             tensor.domain = "real"
         if declared and (self.context.is_near(declared) or declared.domain != "real"):
             tensor.domain, tensor.structure = declared.domain or tensor.domain, declared.structure
+            tensor.is_closed = bool(declared.is_closed)
         if name in self.outline.shares and not (rank or (declared and declared.firm)):  # as in (1 - \epsilon)^n
             tensor.domain = "probability"
         singular_values = {("U", 0), ("V", 0)} <= self.uses

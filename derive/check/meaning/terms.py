@@ -35,8 +35,9 @@ A term is a scalar or a matrix; a vector is a matrix with ONE column. Its `op` i
 | argmin, minimum | | body, variables | a maximum is written as the minimum of the negative |
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from math import inf
 from typing import Any, Literal, NamedTuple
 
@@ -114,6 +115,7 @@ class Tensor:
     structure: Structure = ""
     most: int = 6  # the largest count that is tried
     classes: Dim | None = None  # if a count is a label, it takes the values of this index instead
+    is_closed: bool = False  # a probability may then be 0 or 1, and a definite matrix singular
     off_diagonal: bool = False  # such a block of a symmetric matrix has no structure
     is_slack: bool = False  # by how much an inequality among the premises holds
     group: str = ""  # set if it is random; different groups are independent
@@ -235,13 +237,21 @@ def identity(dim: Dim) -> Term:
     return build(compare("=", at(i), at(j)), i, j)
 
 
-def degree(term: Term, inner: list[float], tensors: Container[Tensor]) -> float:
-    """As a polynomial in the tensors, from the degrees of its arguments. It is infinite if the term is none."""
-    highest = max(inner, default=0)
-    if term.op == "variable" and not highest:
-        return term.data in tensors
-    if term.op in ("times", "matmul"):
-        return sum(inner)
-    if term.op == "power" and term.args[1].op == "number" and term.args[1].data in range(1, 6):
-        return highest * int(term.args[1].data)
-    return highest if term.op in _LINEAR or not highest else inf
+def degree_in(term: Term, tensors: Collection[Tensor]) -> float:
+    """As a polynomial in the tensors. It is infinite if the term is none."""
+
+    @cache
+    def of(part: Term) -> float:
+        inner = [*map(of, part.args)]
+        highest = max(inner, default=0)
+        if part.op == "variable" and not highest:
+            return part.data in tensors
+        if part.op == "expectation" and all(tensor.group for tensor in tensors):
+            return 0  # they have been averaged away
+        if part.op in ("times", "matmul"):
+            return sum(inner)
+        if part.op == "power" and part.args[1].op == "number" and part.args[1].data in range(1, 6):
+            return highest * int(part.args[1].data)
+        return highest if part.op in _LINEAR or not highest else inf
+
+    return of(term)

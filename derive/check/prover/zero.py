@@ -64,6 +64,8 @@ def _cases(poly: Poly, rewriter: Rewriter) -> list[tuple[Poly, Rewriter]]:
             for index, other in (atom.args, atom.args[::-1]):
                 if index.kind == "index" and index not in other.free:
                     return [(substitute(poly, {index: other}), rewriter), (replace(poly, {atom: {}}), rewriter)]
+    if any(atom.kind == "expectation" for atom in atoms):  # under a mean, a random value is in every case at once
+        atoms = [atom for atom in atoms if not atom.groups]
     for atom in atoms:
         if atom.kind == "index" and (positions := written_out(atom.data)):
             return [(substitute(poly, {atom: position}), rewriter) for position in positions]

@@ -9,6 +9,7 @@ from derive.check.syntax.cursor import Token
 _LAYOUTS = {"aligned", "align", "split", "gathered", "gather", "equation", "eqnarray", "alignedat", "alignat"}
 _LAYOUTS |= {"multline", "multlined", "subequations", "flalign"}
 _OPERATORS = {"+", "-", r"\cdot", r"\times", "/", r"\odot"}
+_IMPLIES = (r"\implies", r"\iff")
 _CONNECTIVE = re.compile(
     r"\W*(where|and|or|so|if|iff|for|with|when|then|since|because|by|as|subj(ect)?|such|s\.\s?t|otherwise|else|thus|hence"
     r"|therefore|minimi[sz]e|maximi[sz]e|let|given|using|is|are|i\.e|which|that|from|gives|we|at|to|in)\b|\s*[(\[,.;:]",
@@ -25,6 +26,7 @@ class Chain:
     before: str = ""  # the words in the formula that lead to it
     remarks: str = ""  # the words beside and after it
     joint: str = ""  # how it follows the chain before: "implies", "row" or "list"
+    is_equivalence: bool = False  # it is said to imply the chain before, too
 
 
 def _is_prose(tokens: list[Token], i: int) -> bool:
@@ -49,7 +51,7 @@ def _rows(tokens: list[Token]) -> list[list[tuple[Token, bool]]]:
     for i, token in enumerate(tokens):
         outside = not any(opened)
         if token.text == r"\begin":
-            starts = not rows[-1] or rows[-1][-1][0].text in (r"\implies", r"\quad", ",", "&")
+            starts = not rows[-1] or rows[-1][-1][0].text in (*_IMPLIES, r"\quad", ",", "&")
             has_relation = token.kind in ("array", "cases") and any(t.text in v.RELATIONS for t in tokens[i : i + 99])
             opened.append("" if token.kind in _LAYOUTS or (outside and starts and has_relation) else token.text)
             if not opened[-1]:
@@ -119,8 +121,9 @@ def chains(tokens: list[Token]) -> list[Chain]:
                 chain.remarks += f" {text} "
                 words, worded = f"{words} {text} ", bool(side) or worded
                 chain.before += "" if side or chain.relations else f" {text} "
-            elif text == r"\implies" or (text == r"\to" and (chain.relations or not side)):
+            elif text in _IMPLIES or (text == r"\to" and (chain.relations or not side)):
                 start("implies", words)
+                found[-1].is_equivalence = text == r"\iff"
                 chain = working = found[-1]
                 words, worded = "", False
             elif text == r"\quad" and chain.relations and side and not worded and _is_more_factors(plain[i + 1 :]):

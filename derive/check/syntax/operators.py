@@ -137,6 +137,11 @@ def events(tokens: list[Token]) -> list[Token]:
     return [plain(*pair) for pair in pairwise([END, *tokens])]
 
 
+def _without_divergence(node: Node) -> Node | None:
+    """It has a sum of its own."""
+    return number(1) if node.kind == "call" and "KL" in node.args[0].text else None
+
+
 def _applied(p: Parser, name: str, arguments: tuple[Node, ...], below: list[Token]) -> Node:
     if below and name in ("Pr", "Var", "Cov") and p.survey.two_laws:
         raise Unchecked("cannot work with two distributions of one variable")
@@ -166,7 +171,7 @@ def _later_terms(p: Parser, letters: set[str]) -> list[Node]:
     end, kept = p.at, 0
     while p.sees("+", "-") and len(terms) < kept + 2:
         terms.append(p.signed())
-        if free_names(terms[-1]) & letters:
+        if free_names(terms[-1].replaced(_without_divergence)) & letters:
             end, kept = p.at, len(terms)
     p.at = end
     return terms[:kept]

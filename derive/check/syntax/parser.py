@@ -19,6 +19,7 @@ _PRODUCTS = (r"\cdot", r"\times", "*", "/", r"\odot", r"\otimes", r"\oslash", r"
 _BARS = {"|": "|", r"\|": r"\|", r"\lvert": r"\rvert", r"\lVert": r"\rVert", r"\mid": r"\mid"}
 _STOPS = {"+", "-", ",", ";", r"\rvert", r"\rVert", *_PRODUCTS, *v.RELATIONS, *v.CLOSERS}
 _BRACKETED_OPERATORS = {"E", "P", "V", "I", "H", r"\mathbb{E}", r"\mathbb{P}", r"\mathbb{V}", r"\mathbb{I}"}
+_FUNCTIONALS = {"F", "L", "J", r"\mathcal{F}", r"\mathcal{L}", r"\mathbb{H}"}
 _WEIGHT = re.compile(r"([ABCDHKMPQRSVW]|\\Sigma|\\Lambda|\\Omega)($|\^)")
 _MATRICES = {"matrix", "bmatrix", "pmatrix", "Bmatrix", "vmatrix", "array", "smallmatrix"}
 
@@ -274,9 +275,9 @@ class Parser(Cursor):
         is_moment = is_moment or (node.text == "E" and self.survey.moments and self.sees(*"XYZ"))
         if is_moment and not self.sees("(", "[", r"\{") and self.starts_factor():
             return node.replaced(lambda n: Node("call", "", (name, self.row())) if n is name else None)
-        if not self.sees("(") and not (
-            self.sees("[", r"\{") and (letter in _BRACKETED_OPERATORS or letter[1:5] == "text" or "KL" in name.text)
-        ):
+        takes_brackets = letter in _BRACKETED_OPERATORS or letter[1:5] == "text" or "KL" in name.text
+        is_functional = letter in _FUNCTIONALS and self.peek(1).text in ("p", "q") and self.peek(2).text == "]"
+        if not self.sees("(") and not (self.sees("[", r"\{") and (takes_brackets or is_functional)):
             return node
         inside = self.tokens[self.at + 1 : closing(self.tokens, self.at)]
         if node[:2] == ("symbol", "Y") and scripts.spelling(inside) in ("0", "1"):  # a potential outcome

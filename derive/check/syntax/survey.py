@@ -15,6 +15,7 @@ _AT_A_TIME = re.compile(r"(\\[a-z]+|[A-Za-z])(?:_\w)?\([tk][)+_-]")
 _COMPOSED = re.compile(r"\(([fgh]\\odot[fgh])\)")
 _ENDS_VARIABLE = {"=", r"\in", r"\ne", ":", "<", ">", r"\le", r"\ge"}
 _SEPARATORS = {",", ";", "|", r"\mid", "=", r"\cap", r"\cup", r"\|"}
+_LAW = re.compile(r"(?:Pr|Var|Cov)_\{?(?:\w\\sim)?(\\[a-z]+|\w)")
 
 
 @dataclass
@@ -181,7 +182,7 @@ def survey(sides: Sequence[list[Token]], defined: Container[str], families: Cont
         found.labelled = {name.text for name, sign, index in triples if sign.text + index.text in ("_j", "_k", "_c")}
     found.numbers_layers = bool(re.search(r"(?<![\\a-z])[wWzab]\^(1|\{1\})", spelt)) and r"\partial" in spelt
     found.t_on_a_matrix = bool(re.search(r"([A-Z])\^(t|\{t\})\1|[A-Z]\)\^(t|\{t\})\([A-Z]", spelt))
-    found.two_laws = len(set(re.findall(r"(?:Pr|Var|Cov)_\{?(?:\w\\sim)?([pqPQDS])", spelt))) > 1
+    found.two_laws = len(set(_LAW.findall(spelt))) > 1
     found.moments = bool(re.search(r"Var|Cov|E\[|\(E[XYZ]\)", spelt))
     has_sigmoid = r"\sigma(" in spelt and r"\sigma^" not in spelt  # as in \sigma_n = \sigma(w^T x_n)
     for tokens in sides:

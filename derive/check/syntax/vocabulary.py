@@ -35,8 +35,8 @@ SPELLINGS = {character: command for command, character in GREEK.items()} | _spel
     r"\sim": "∼",
     r"\to": r"\rightarrow \longrightarrow \mapsto → ->",
     r"\gets": r"\leftarrow \longleftarrow ←",
-    r"\implies": r"\Rightarrow \Longrightarrow \therefore \iff \Leftrightarrow \Longleftrightarrow ⇒ ⟹ ⇔ ⟺ ∴ => <=>"
-                 r" \leftrightarrow \longleftrightarrow",
+    r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒ ⟹ ∴ => \leftrightarrow \longleftrightarrow",
+    r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺ <=>",
     r"\perp": r"\bot ⊥ ⫫ \indep \Perp",
     "-": "− –",
     r"\cdot": r"· ⋅ ∙ \bullet \cdotp",

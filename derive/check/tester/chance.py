@@ -8,9 +8,9 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from derive.check.meaning.terms import GIVEN, Tensor, Term, degree
+from derive.check.meaning.terms import GIVEN, Tensor, Term, degree_in
 from derive.check.tester.matrices import Value, dot, entries
-from derive.check.tester.points import Key
+from derive.check.tester.points import RARITY, Key
 from derive.check.tester.scalars import UNIT, ZERO, Number, Skip, plain, power, reciprocal, total
 from derive.check.tester.scope import Indices, Scope
 from derive.check.tester.survey import CHANCE, Survey
@@ -40,13 +40,10 @@ def _moment(scope: Scope, term: Term) -> Number:
 def is_gaussian(survey: Survey, tensor: Tensor) -> bool:
     """Three nodes can serve only one number in a space, since all that shared them would move in step."""
     alone = not any(other.group == tensor.group for other in survey.tensors if other is not tensor)
-    return (
-        alone
-        and tensor.normal
-        and tensor.variance is not None
-        and len(tensor.axes) == tensor.iid
-        and not _is_coin(tensor)
-    )
+    is_normal = tensor.normal and tensor.variance is not None and len(tensor.axes) == tensor.iid
+    if tensor not in survey.gaussians:  # past five moments, only what holds for any law can be confirmed
+        survey.gaussians[tensor] = alone and is_normal and not (_is_coin(tensor) or _exceeds(survey, tensor, 5))
+    return survey.gaussians[tensor]
 
 
 def chances(scope: Scope, tensor: Tensor) -> list[Number]:
@@ -66,8 +63,10 @@ def chances(scope: Scope, tensor: Tensor) -> list[Number]:
         return (
             [1 - p, p] if len(group) == 1 else [(1 - p) * mpq(1, 3), p * mpq(3, 4), (1 - p) * mpq(2, 3), p * mpq(1, 4)]
         )
-    weights = (1, 2, 3, 4)[: 3 if any(other.iid for other in group) else 4]
-    turn = scope.point.seed % len(weights)
+    weights: tuple[int, ...] = (1, 2, 3, 4)[: 3 if any(other.iid for other in group) else 4]
+    if scope.point.style == "rare":
+        weights = (1, *(RARITY * weight for weight in weights[1:]))
+    turn = scope.point.seed % len(weights) * (scope.point.style != "rare")
     return [mpq(weight, sum(weights)) for weight in weights[turn:] + weights[:turn]]
 
 
@@ -162,15 +161,8 @@ def probability(scope: Scope, term: Term, indices: Indices) -> Number:
 def only_approximate(survey: Survey) -> bool:
     """Whether an expectation goes past the moments that are got right: five of a Gaussian, and two of another law."""
     laws = {tensor for tensor in survey.tensors if tensor.group and tensor.variance and not _is_coin(tensor)}
-    gaussians = {tensor for tensor in laws if is_gaussian(survey, tensor)}
-    return _exceeds(survey, gaussians, 5) or any(_exceeds(survey, {tensor}, 2) for tensor in laws - gaussians)
+    return any(_exceeds(survey, tensor, 2) for tensor in laws if not is_gaussian(survey, tensor))
 
 
-def _exceeds(survey: Survey, tensors: set[Tensor], most: int) -> bool:
-    degrees: dict[Term, float] = {}
-    for term in survey.free if tensors else ():
-        inner = [degrees[arg] for arg in term.args]
-        if term.op == "expectation" and inner[0] > most:
-            return True
-        degrees[term] = 0 if term.op == "expectation" else degree(term, inner, tensors)
-    return False
+def _exceeds(survey: Survey, tensor: Tensor, most: int) -> bool:
+    return any(degree_in(term.args[0], {tensor}) > most for term in survey.free if term.op == "expectation")

@@ -223,7 +223,8 @@ def _opaque(scope: Scope, term: Term, indices: Indices) -> Value:
     """A rational function, so that arithmetic stays exact."""
     inputs = [(k, i, x) for k, arg in enumerate(term.args) for i, x in enumerate(entries(scope.value(arg, indices)))]
     style, cells = scope.point.first_style, []
-    name = term.data.name + "'" * (scope.point.seed % _VARIANTS)  # or else f(1) < f(2) would always or never hold
+    # With one stand-in at every point, f(1) < f(2) would always hold, or never.
+    name = term.data.name + "'" * (scope.point.seed % _VARIANTS) * scope.survey.is_of_a_bound
     for output in range(len(scope.point.span(term.shape[0])) * _width(scope, term)):
         scope.survey.spend(4 * len(inputs) + 4)
         a, b, c = _weights(name, output, -1, 0)
@@ -232,7 +233,8 @@ def _opaque(scope: Scope, term: Term, indices: Indices) -> Value:
             a, b, c = a + u * x, b + v * x, c + w * x * x
         if term.data.bend:  # a valley with a floor that is not level, and a sharp bend in one wall
             height = _HEIGHTS[scope.point.seed % len(_HEIGHTS)]
-            cells.append(height + a + term.data.bend * (b * b * (1 + b * b) * mpq(1, 8) + _rounded_kink(a + b)))
+            bend = term.data.bend * (style != "zero")  # a straight line is convex too
+            cells.append(height + a + bend * (b * b * (1 + b * b) * mpq(1, 8) + _rounded_kink(a + b)))
             continue
         value = scalars.bounded(a + (a * b + c) * reciprocal(1 + b * b))
         if term.data.rough and type(value) is mpq:

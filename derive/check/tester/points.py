@@ -16,6 +16,7 @@ Key = tuple[int, ...]
 Cell = tuple[Tensor, Key, int]  # the last part is the outcome, for a random tensor
 DISCRETE = ("binary", "sign", "count")
 WHOLE = ("tiny", "whole", "natural", "zero", "ones")
+RARITY = 10**4  # in the style "rare", the first outcome is about this much rarer than the others, and larger
 _MAGNITUDES = {mpq(k, 7) for k in range(1, 7)} | {mpq(5, 2) ** k for k in range(-5, 9)} | {mpq(99, 100)}
 GRID = sorted(sign * size for size in _MAGNITUDES for sign in (1, -1))
 # Every two of these columns are equal, smaller and larger somewhere.
@@ -117,6 +118,8 @@ class Point:
         if tensor.is_slack and self.seed % 3 == 2:  # a bound is most often false where its premises only just hold
             value /= 1000
         if domain == "probability":
+            if tensor.is_closed and self.style in ("zero", "ones"):
+                return value
             if self.style in WHOLE:
                 return mpq(*self.random.choice(((1, 2), (1, 3), (1, 4), (2, 3), (3, 4))))
             return abs(value) if 0 < abs(value) < 1 else (abs(value) or UNIT) / (1 + (abs(value) or UNIT))
@@ -128,6 +131,11 @@ class Point:
         value = self.table.get((tensor, key, outcome))
         if value is None:
             value = self.draw(tensor)
+            is_bounded = tensor.domain in (*DISCRETE, "probability")
+            if self.style == "rare" and tensor.group and not (outcome or is_bounded):
+                value *= RARITY
+            if self.style == "identity" and tensor.domain == "real" and len(key) == 2:
+                value = mpq(key[0] == key[1])
             if self.style == "unit" and tensor.domain not in DISCRETE and len(key) == 2 and key[0] != key[1]:
                 rows, columns = (tensor.axes or (ONE,))[0], (tensor.axes or (ONE,))[-1]
                 value /= 64 if rows.root is columns.root else 1  # so that the determinant is positive
@@ -173,7 +181,7 @@ class Point:
 
     def _fill_definite(self, tensor: Tensor, lead: Key, outcome: int, span: range) -> None:
         factor = {i: [self.real() for _ in span] for i in span}
-        ridge = abs(self.real()) or UNIT
+        ridge = abs(self.real()) or (ZERO if tensor.is_closed and self.style == "zero" else UNIT)
         for i in span:
             for j in range(i, span.stop):
                 self.table[tensor, (*lead, i, j), outcome] = dot(factor[i], factor[j]) + ridge * int(i == j)

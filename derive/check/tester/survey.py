@@ -36,6 +36,8 @@ class Survey:
         self.least: dict[Dim, int] = {}  # every dimension, with the largest literal index along it
         self.events: dict[str, Dim] = {}
         self.joint = Tensor("P", domain="positive")  # weights of the joint table of the events
+        self.gaussians: dict[Tensor, bool] = {}  # whether each is drawn as one
+        self.is_of_a_bound = False  # the link is an inequality
         self.work = 0
         self.drift: Number = 0  # how far a limit still moved, as a share of its size
         self.unmet = 0  # points at which the premises could not be met

@@ -68,6 +68,7 @@ def attempt(
     try:
         with gmpy2.context(precision=BITS):
             survey = Survey((left, right), premises)
+            survey.is_of_a_bound = relation in ORDERS
             survey.work = start = MAX_WORK - QUICK_WORK if quick else 0
             return replace(_run(link, survey, quick, prover), work=survey.work - start)
     except RecursionError:
@@ -80,6 +81,12 @@ def _example(link: Link, found: Sample) -> Counterexample | None:
         return display.counterexample(found.point, found.indices, found.left, found.right, link.relation == "approx")
     except Skip:
         return None
+
+
+def _where(link: Link, found: Sample) -> str:
+    example = _example(link, found)
+    values = example.values if example else {}
+    return ", ".join(f"{name} = {value}" for name, value in values.items()) or "some points"
 
 
 def _failure(link: Link, found: Sample) -> Outcome:
@@ -149,10 +156,10 @@ def _conclude(link: Link, usable: list[Sample], outside: str, quick: bool) -> Ou
     if generic or len(ties) == len(usable):
         return _failure(link, ties[0]._replace(note="the sides are equal"))
     if ties or lowest.result == "tie":
-        example = _example(link, ties[0] if ties else lowest)
-        where = ", ".join(f"{name} = {value}" for name, value in example.values.items()) if example else ""
         what = "the matrix is singular" if link.relation == "pd" else "the sides are equal"
-        return Outcome("conditional", f"{what} at {where or 'some points'}")
+        return Outcome("conditional", f"{what} at {_where(link, ties[0] if ties else lowest)}")
+    if not (quick or exact) and (jump := far.failure_at_a_jump(link, usable[0].point.survey)):
+        return Outcome("conditional", f"it fails only at a jump, as at {_where(link, jump)}")
     if link.relation in ORDERS and not quick and search.fails_at_size_one(link, usable[0].point.survey):
         return Outcome("conditional", "it fails where a size is 1")
     vacuous = all(map(search.is_vacuous, usable))

@@ -1,0 +1,60 @@
+"""False steps that hold at every small, ordinary point, or under a word that is misread."""
+
+import pytest
+
+from derive.check.meaning import terms as t
+from derive.check.prover.prove import proves
+from tests.derive.check.common import HOLDS, variant, verdicts
+
+SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$."
+FORM = r"$$x^T A x \ge 0$$"
+GRADIENT = r"$$\nabla_x x^T A x = 2 A x$$"
+
+# The first form of each holds, and the second must not.
+STEPS = [
+    SQUARE + r" $$\text{tr}(A)^2 \le «n¦4» \text{tr}(A^T A)$$",
+    r"$$\sum_{i=1}^n x_i^2 \le «n¦100» \max_i x_i^2$$",
+    r"$$E[X^2]^2 «\le¦\ge \frac{1}{100}» E[X^4]$$",
+    r"Let $X \sim N(0, 1)$. $$E[X^«4¦6»] = «3¦9»$$",
+    r"Let $X \sim N(0, 1)$. $$E[|X|] \le «1¦0.6»$$",
+    r"$$\mathbb{1}[x > 0] = «1 - \mathbb{1}[x \le 0]¦\mathbb{1}[x \ge 0]»$$",
+    r"$$f(x) \le «1 + f(x)^2¦100 + x^4»$$",
+    r"$$E_{q(z | x)}[2 f(z)] = 2 E_{«q(z | x)¦q(z)»}[f(z)]$$",
+    r"$$E_{x, y}[2 x y] = 2 E_{«x, y¦x»}[x y]$$",
+    r"$$Var_\theta(2 X) = 4 Var_«\theta¦\phi»(X)$$",
+    r"$$\arg\min_{w \ge 0} 2 (w - 1)^2 = \arg\min_{«w \ge 0¦w»} (w - 1)^2$$",
+    r"Let $p \in «(0, 1)¦[0, 1]»$. $$p (1 - p) > 0$$",
+    r"Let $A$ be positive «definite¦semidefinite». $$\det A > 0$$",
+    r"Let $A$ be «positive ¦negative »definite. " + FORM,
+    r"Let $A$ be «a positive ¦an in»definite matrix. " + FORM,
+    r"The «covariance¦Hessian» is used below. " + FORM,
+    r"Let $A$ be «¦skew-»symmetric. " + GRADIENT,
+    r"Let $«A¦B»$ be symmetric. " + GRADIENT,
+    r"Let $A$ be a diagonal«¦izable» matrix. $$A^T = A$$",
+    r"The data are «¦un»centred. $$\sum_i (x_i - \bar x)^2 = \sum_i x_i^2$$",
+    r"Let $\lambda$ be «a rate¦an eigenvalue». $$\sqrt{\lambda^2} = \lambda$$",
+    r"Let $X$ and $Y$ be «independent¦uncorrelated». $$E[X^2 Y^2] = E[X^2] E[Y^2]$$",
+    r"Let $X$ and $Y$ be independent. $$E[X «Y¦Z»] = E[X] E[«Y¦Z»]$$",
+    r"Let $X$ and $Y$ be independent«¦ given $Z$». $$E[X Y] = E[X] E[Y]$$",
+    r"If $A = B$, all is well. «Then¦In general» $$A B = B A$$",
+    r"For $x > 0$ it is simple. «Then¦Otherwise» $$|x| = x$$",
+    r"$$x = 2 «\implies¦\iff» x^2 = 4$$",
+    r"We have $x \le 2 y$, «and so¦or equivalently» $$x \le 2 y + 1$$",
+]
+
+
+@pytest.mark.parametrize("text", STEPS)
+def test_only_the_true_form_is_confirmed(text):
+    assert verdicts(variant(text, 0))[-1] in HOLDS
+    assert verdicts(variant(text, 1))[-1] not in HOLDS
+
+
+def test_an_equivalence_that_holds_both_ways_is_confirmed():
+    assert verdicts(r"$$2 x + 1 \le y \iff x \le \frac{y - 1}{2}$$")[-1] in HOLDS
+
+
+def test_the_prover_does_not_split_a_random_sign_into_cases():
+    """Each case of |X| = X or -X has the mean 0, but no outcome is in both."""
+    x = t.Term("variable", data=t.Tensor("X", group="all", mean=t.number(0)))
+    assert proves(t.Term("expectation", (x,)), "=", t.number(0))
+    assert not proves(t.Term("expectation", (t.apply("abs", x),)), "=", t.number(0))
