@@ -177,7 +177,7 @@ class _Checker:
                     subjects if not i else chain.sides[:1], relation, chain.sides[i + 1], self.context
                 )
                 if relation == r"\in" and isinstance(left, Node) and left.kind == "symbol":
-                    for bound in declarations.interval(left, chain.sides[i + 1]):
+                    for bound in declarations.interval(left, chain.sides[i + 1], self.context):
                         self.memory.bound(*bound)
             elif relation == r"\gets" and isinstance(left, Node) and left.kind == "symbol":
                 self.context.forget(left)

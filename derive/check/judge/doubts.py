@@ -48,8 +48,6 @@ def strangers(trial: Trial) -> set[str]:
     left = _unknowns(trial.reading.left)
     bodies = map(brought_in, trial.support.definitions)
     premised = (free_names(side) for premise in trial.support.premises for side in premise)
-    # A distribution may be summed away.
-    new -= {tensor.name for tensor in trial.reading.symbols.tensors.values() if tensor.structure == "simplex"}
     return new.difference(left, *premised, *(names for names in bodies if names & left))
 
 

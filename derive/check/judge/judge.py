@@ -41,7 +41,7 @@ from derive.check.judge.piecewise import as_cases
 from derive.check.judge.purpose import not_an_identity
 from derive.check.judge.recursions import by_recursion, by_unrolling
 from derive.check.judge.repairs import has_lost_transpose, repair
-from derive.check.judge.restating import by_restating
+from derive.check.judge.restating import by_restating, by_whole_law
 from derive.check.judge.retrial import retried
 from derive.check.judge.slips import misshapen, overlooked
 from derive.check.judge.support import Support
@@ -52,6 +52,7 @@ from derive.check.meaning.context import Context, Declaration
 from derive.check.meaning.elaborate import is_zero
 from derive.check.meaning.sealed import can_be_sealed
 from derive.check.syntax.tree import Node, bare, number
+from derive.check.tester.trial import TOO_FEW_MOMENTS
 from derive.check.verdicts import Finding
 
 _OPEN = ("given", "unchecked", "refuted")  # another approach may yet confirm it
@@ -71,6 +72,8 @@ def judge(link: Link, memory: Memory) -> Finding:
         finding = next(filter(None, slips), finding)
     if restated and finding.verdict in _OPEN:
         finding = restated
+    if finding.verdict in _OPEN and any(trial.note == TOO_FEW_MOMENTS for trial in memory.context.tried.values()):
+        finding = by_whole_law(link, memory.context) or finding
     if finding.verdict in _OPEN:
         finding = by_facts(link, memory, is_refuted=finding.verdict == "refuted") or finding
     if finding.verdict in _OPEN and link.mark != "assume":

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from derive.check.judge.links import Link, Restated
 from derive.check.judge.models import REACH, integral
-from derive.check.meaning.context import PROBABILITY, Context, Definition, head_name, is_moment_name
+from derive.check.judge.moments import is_moment, under_density
+from derive.check.meaning.context import PROBABILITY, Context, Definition, head_name
 from derive.check.meaning.habits import letter
-from derive.check.syntax.patterns import filled
 from derive.check.syntax.tree import Node, bare, free_names, number
 
 _LOG_PARTITIONS = ("A", "a", r"\psi", r"\Phi")
@@ -30,40 +30,17 @@ def _latest_density(context: Context) -> Definition | None:
     return max((d for d in recent if _normaliser(d.body, d.head.args[1])), key=lambda d: d.order, default=None)
 
 
-def _is_moment(node: Node) -> bool:
-    return node.text in ("Var", "Cov") or (node.kind == "call" and is_moment_name(node))
-
-
-def _written_out(moment: Node, density: Node, whole: Node) -> Node | None:
-    """`whole`: a sum or an integral over the variable, whose sign and range are taken."""
-    x = whole.args[1].args[0]
-    first, *others = moment.args[moment.kind == "call" :]
-    value = first.replaced(lambda node: x if node[:3] == ("symbol", x.text.upper(), ()) else None)
-    if any(other[:2] != ("given", ";") for other in others) or any(map(_is_moment, value.walk())):
-        return None
-    if x.text not in free_names(value):
-        return None
-
-    def mean(of: Node) -> Node:
-        return Node("group", "(", (whole._replace(args=(filled(r"p \cdot v", p=density, v=of), whole.args[1])),))
-
-    if moment.kind == "call" and "E" in letter(moment.args[0].text):
-        return mean(value)
-    square = "a a^T" if moment.text == "Cov" else r"a \cdot a"
-    return filled("(s - m)", s=mean(filled(square, a=value)), m=filled(square, a=mean(value)))
-
-
 def by_normalising(link: Link, context: Context) -> Restated | None:
     if link.relation != "=" or not (density := _latest_density(context)):
         return None
     x = density.head.args[1]
     if x.kind != "symbol" or not (found := _normaliser(density.body, x)):
         return None
-    (name, value), moments = found, [node for node in link.nodes() if _is_moment(node)]
+    (name, value), moments = found, [node for node in link.nodes() if is_moment(node)]
     defined = context.definitions.get(head_name(name), [])
     sums = (node for d in defined[-1:] for node in d.body.walk() if node.text == r"\sum" and x in node.args[1].args)
     whole = next(sums, integral(density.body, [x]))
-    written = {moment: _written_out(moment, density.body, whole) for moment in moments}
+    written = {moment: under_density(moment, density.body, whole) for moment in moments}
     has_integral = any(node.text == r"\int" for node in link.nodes())
     if not (moments or (has_integral and not defined)) or not all(written.values()):
         return None

@@ -136,7 +136,7 @@ def repair(failed: Trial, context: Context, far_fetched: bool = False) -> Link |
     natural = failed.reading and failed.reading.cost <= ODD
     if failed.status == "misfit":
         candidates = _reshapings(failed.link)
-    if (new := strangers(failed)) and natural and not is_operation(failed.link.right):
+    if (new := strangers(failed)) and natural and not (is_operation(failed.link.right) or failed.link.is_restated):
         repeated = all(sum(node.text == name for node in failed.link.nodes()) != 1 for name in new)
         candidates = _cancelling(failed.link) if repeated and failed.link.relation not in ORDERS else iter(())
     return _first_to_hold(candidates, failed, context)

@@ -10,6 +10,7 @@ from derive.check.judge import (
     findings,
     likelihoods,
     means,
+    moments,
     normalisers,
     posteriors,
     textbook,
@@ -74,6 +75,17 @@ def by_restating(link: Link, context: Context) -> Finding | None:
         return None
     if not (found := _restated(link, context)):
         return by_estimate(link, context)
+    return _decided(link, found, context)
+
+
+def by_whole_law(link: Link, context: Context) -> Finding | None:
+    """Integrals are slow, so this is for a link that the first moments of a law could not decide."""
+    context.restart()
+    found = moments.by_distribution(link, context)
+    return found and _decided(link, found, context)
+
+
+def _decided(link: Link, found: Restated, context: Context) -> Finding | None:
     trial, context = _tried(found, context)
     if trial.status == "holds":
         finding = findings.confirmed(trial)

@@ -218,14 +218,11 @@ def _needs_randomness(link: Link, support: Support) -> bool:
 
 
 def _rests_on_a_tame_function(trial: Trial) -> bool:
-    """The stand-in for an undefined function grows slowly. Only a proof shows that a bound or a limit holds for all."""
+    """The stand-in for an undefined function grows slowly, so its limit says nothing of the author's."""
     assert trial.reading
     sides = (trial.reading.left, trial.reading.right)
-    first, second = ({t.data for t in side.walk() if t.op == "opaque" and not t.data.bend} for side in sides)
-    is_of_growth = RELATIONS.get(trial.link.relation) != "=" and trial.link.relation not in (r"\approx", r"\propto")
-    is_of_growth = is_of_growth or any(node.text == r"\infty" for node in trial.link.nodes() if first or second)
-    lone = [function for function in first ^ second if not function.positive]
-    return bool(lone) and is_of_growth and not trial.reading.premises and not is_proved(trial)
+    first, second = ({t.data for t in side.walk() if t.op == "opaque"} for side in sides)
+    return first != second and any(node.text == r"\infty" for node in trial.link.nodes()) and not is_proved(trial)
 
 
 def _under_readings(link: Link, support: Support, setting: Setting, quick: bool) -> Trial:

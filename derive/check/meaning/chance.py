@@ -134,12 +134,17 @@ class Chance:
             declared = self.e.declaration(node)
             if (declared and declared.law) or any(law.subject.text == node.text for law in self.laws):
                 self.e.gaps.add(not_given(f"the distribution of {node.text}"))
-            return term
+            return self._between(term, *declared.ends) if declared and declared.ends else term
         self.building.add(node)
         try:
             return laws.following(self.e, node, term, law)
         finally:
             self.building.remove(node)
+
+    def _between(self, term: Term, low: Node, high: Node) -> Term:
+        """A premise would bound only the one outcome at which it is met."""
+        term.data.domain = "probability"
+        return t.add(self.e(low), t.times(t.minus(self.e(high), self.e(low)), term))
 
     def _settle(self, node: Node, tensor: Tensor) -> None:
         e, declared = self.e, self.e.declaration(node)

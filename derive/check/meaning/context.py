@@ -94,6 +94,7 @@ class Declaration:
     random: bool | None = None
     law: tuple[Node, Node, Node] | None = None  # the variable, its mean and its variance
     normal: bool | None = None  # whether that law is the normal one
+    ends: tuple[Node, ...] = ()  # of an interval that it lies in
     is_closed: bool | None = None  # as in `Tensor`
     is_row: bool | None = None
     role: str = ""  # "sigmoid", "softmax", "function", "convex", "concave", or "mean of" and a letter

@@ -184,8 +184,8 @@ def read_membership(subjects: list[list[Token]], relation: str, right: list[Toke
                 declare(node, found, context)
 
 
-def interval(member: Node, tokens: list[Token]) -> list[tuple[Node, str, Node]]:
-    """The two inequalities in `x \\in [0, 1/2)`."""
+def interval(member: Node, tokens: list[Token], context: Context) -> list[tuple[Node, str, Node]]:
+    """The inequalities in `x \\in [0, 1/2)` that have a number at one end."""
     ends = split(tokens[1:-1], {","})
     if len(ends) != 2 or tokens[0].text not in "([" or tokens[-1].text not in ")]":
         return []
@@ -193,6 +193,8 @@ def interval(member: Node, tokens: list[Token]) -> list[tuple[Node, str, Node]]:
         low, high = (parse(end, Survey()) for end in ends)
     except Unchecked:
         return []
+    if r"\infty" not in free_names(low) | free_names(high):
+        context.declare(*key(member), Declaration(context.place, ends=(low, high)))
     signs = ["<" if bracket.text in "()" else r"\le" for bracket in (tokens[0], tokens[-1])]
     bounds = [(low, signs[0], member), (member, signs[1], high)]
     return [bound for bound, end in zip(bounds, (low, high), strict=True) if not free_names(end)]

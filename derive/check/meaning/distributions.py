@@ -3,16 +3,17 @@
 import re
 
 from derive.check.syntax.patterns import filled
-from derive.check.syntax.tree import Node, symbol
+from derive.check.syntax.tree import Node, number, symbol
 
 NORMAL = r"^N$|\{N\}|Normal|Gauss"
+UNIFORM = r"^U$|\{U\}|Unif"
 # By name and count of parameters, which are a and b. Books differ on the exponential and the gamma.
 _MOMENTS = {
     (NORMAL, 2): ("a", "b"),
     ("Bern", 1): ("a", r"a \cdot (1 - a)"),
     ("Bin", 2): ("a b", r"a b \cdot (1 - b)"),
     ("Pois", 1): ("a", "a"),
-    (r"^U$|\{U\}|Unif", 2): (r"\frac{a + b}{2}", r"\frac{(b - a)^2}{12}"),
+    (UNIFORM, 2): (r"\frac{a + b}{2}", r"\frac{(b - a)^2}{12}"),
     ("Beta", 2): (r"\frac{a}{a + b}", r"\frac{a b}{(a + b)^2 (a + b + 1)}"),
     ("Laplace", 2): ("a", "2 b^2"),
 }
@@ -43,3 +44,18 @@ def density(law: Node, x: Node) -> Node | None:
 def is_normal_density(node: Node) -> bool:
     """As `N(x | m, S)` is."""
     return is_normal(node._replace(args=node.args[:1] + node.args[2:]))
+
+
+def over_its_values(law: Node, x: Node) -> Node | None:
+    """The sum or the integral of the density, which is 1."""
+    if not moments(law):
+        return None
+    name, parameters = law.args[0].text, law.args[1:]
+    if re.search(UNIFORM, name):
+        height = filled(r"\frac{1}{b - a}", a=parameters[0], b=parameters[1])
+        return Node("big", r"\int", (height, Node("range", "", (x, *parameters))))
+    if not (body := density(law, x)):
+        return None
+    last = {"Bern": number(1), "Bin": parameters[0], "Pois": symbol(r"\infty"), "Beta": number(1)}
+    ends = next(((number(0), end) for kind, end in last.items() if kind in name), ())
+    return Node("big", r"\sum" if ends and "Beta" not in name else r"\int", (body, Node("range", "", (x, *ends))))

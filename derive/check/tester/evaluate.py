@@ -20,6 +20,7 @@ from derive.check.verdicts import Unchecked
 Fold = Callable[[Sequence[Number]], Number]
 
 _VARIANTS = 7  # of an unknown function
+_VAST = 10**9  # no constant bounds an unknown function
 _HEIGHTS = (0, 0, -1000, 1000)  # curvature says nothing of a function's sign
 
 
@@ -237,6 +238,8 @@ def _opaque(scope: Scope, term: Term, indices: Indices) -> Value:
             cells.append(height + a + bend * (b * b * (1 + b * b) * mpq(1, 8) + _rounded_kink(a + b)))
             continue
         value = scalars.bounded(a + (a * b + c) * reciprocal(1 + b * b))
+        if scope.survey.is_of_a_bound and style == "spread" and not term.data.positive:
+            value *= _VAST
         if term.data.rough and type(value) is mpq:
             value = 997 * value % 4 - 2
         # The style of the point applies here too, or log f and log(1 - f) might never be defined.

@@ -18,6 +18,7 @@ from derive.check.tester.survey import MAX_WORK, QUICK_WORK, Survey
 from derive.check.verdicts import Counterexample, Unchecked
 
 RELATIONS = ("=", "!=", "approx", "propto", "constant", *ORDERS)
+TOO_FEW_MOMENTS = "it needs more moments of a distribution than are known"
 _ENOUGH = 3
 
 
@@ -92,7 +93,7 @@ def _where(link: Link, found: Sample) -> str:
 def _failure(link: Link, found: Sample) -> Outcome:
     survey = found.point.survey
     if chance.only_approximate(survey):
-        return Outcome("undecided", "it needs more moments of a distribution than are known")
+        return Outcome("undecided", TOO_FEW_MOMENTS)
     return Outcome("fails", found.note, (link, found), exact=survey.exact)
 
 

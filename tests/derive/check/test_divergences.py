@@ -18,6 +18,9 @@ STEPS = [
     (FAMILY, r"E[T(y)] = «¦-» \frac{\partial a(\eta)}{\partial \eta}"),
     (FAMILY, r"Var(T(y)) = «¦2» \frac{\partial^2 a(\eta)}{\partial \eta^2}"),
     (r"Let $p(x) = \frac{1}{Z(w)} \exp(w g(x))$.", r"\frac{d}{dw} \log Z(w) = «¦-» E[g(x)]"),
+    (r"Let $X \sim N(0, 1)$.", r"E[e^{t X}] = e^{«¦-»t^2 / 2}"),
+    (r"Let $X \sim U(0, b)$.", r"E[X^3] = \frac{b^3}{«4¦3»}"),
+    (r"Let $K \sim \text{Poisson}(r)$.", r"E[2^K] = e^{«¦-»r}"),
     (BLOCKS, r"\Sigma_{a|b} = \Sigma_{aa} «-¦+» \Sigma_{ab} \Sigma_{bb}^{-1} \Sigma_{ba}"),
     (BLOCKS, r"\mu_{a|b} = \mu_a «-¦+» \Lambda_{aa}^{-1} \Lambda_{ab} (x_b - \mu_b)"),
 ]
