@@ -9,7 +9,7 @@ from itertools import takewhile
 from derive.check import clauses
 from derive.check.judge.judge import judge
 from derive.check.judge.links import Link, is_name, is_operation
-from derive.check.judge.memory import ORDERS, Fact, Memory
+from derive.check.judge.memory import ORDERS, Memory
 from derive.check.judge.trials import MIRRORED, RELATIONS
 from derive.check.meaning import declarations
 from derive.check.meaning.context import Context, Declaration, Place, cues
@@ -192,7 +192,7 @@ class _Checker:
                 else:
                     finding = self.unreadable(chain, i, left, right, is_first=head is None)
                 if finding.verdict == "given" and not i and model.is_hypothesis and len(nodes) == len(sides) == 2:
-                    self.memory.hypotheses.append(Fact(Link(nodes[0], relation, nodes[1]), self.context.place))
+                    self.memory.begin_case(Link(nodes[0], relation, nodes[1]))
                 line = piece.line + bisect_left(breaks, chain.relations[i].start)
                 self.steps.append(Step(self.file, line, piece.cell, texts[i], relations[i], texts[i + 1], finding))
             # The first side equals the later ones only up to an inequality.

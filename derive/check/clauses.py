@@ -16,7 +16,7 @@ from derive.check.syntax.tree import Node, free_names
 from derive.check.verdicts import Unchecked
 
 WHERE = re.compile(r"\b(where|with|here|in which)\b", re.IGNORECASE)
-ENDS_A_CASE = re.compile(r"\b(In general|Otherwise|More generally|(?i:drop|without) th(is|at) assumption)\b")
+ENDS_A_CASE = re.compile(r"\b(In general|Otherwise|More generally|(?i:drop|without) th(is|at) assumption)\b|\belse $")
 # "With ..., we get" is a sentence of its own, and what it leads to is no definition.
 _OPENS_A_CLAUSE = re.compile(rf"(?!\W*With\b)[\s,.>*_(-]*((?i:{WHERE.pattern})|for\b)")
 _ENDS_A_CLAUSE = re.compile(r"\.\s+[A-Z]|\.\s*$|^\s*([A-Z][a-z]|:|\.\s)|\b(which gives|yields|thus|hence|we get)\b")

@@ -160,6 +160,19 @@ def _joins_two_values(link: Link) -> bool:
     return link.joint == "loose" and are_values
 
 
+def _has_worded_condition(link: Link) -> bool:
+    """As `G(\\text{age} > 30)` has."""
+    inside = [bare(factor) for factor in factors(link.left)[1:]]
+    return any(node.kind == "relation" and node.args[0].text.startswith(r"\text") for node in inside)
+
+
+def _has_lag(link: Link) -> bool:
+    """As `\\nabla_s X_t = X_t - X_{t-s}` has."""
+    is_of_series = link.left.text == r"\nabla" and link.left.args[0].args == (symbol("t"),)
+    lags = (index for node in link.right.walk() if node.kind == "symbol" for index in node.args)
+    return is_of_series and link.left.args[0].kind == "symbol" and any(index.kind == "add" for index in lags)
+
+
 def _is_contradiction(link: Link) -> bool:
     return not link.is_later and {latex(link.left), latex(link.right)} <= {"0", "1", "-1"}
 
@@ -191,6 +204,9 @@ _UNLESS_CLAIMED: dict[str, Callable[[Link], bool]] = {
     "it may be one of several solutions": _is_first_of_its_roots,
     "the matrices may be equivalent by row operations": _reduces_rows,
     "the capitals may be one name": _is_acronym,
+    "the brackets may say which group is meant": _has_worded_condition,
+    "the nabla may be a difference": _has_lag,
+    "it may be one solution of many": lambda link: link.left.kind == "symbol" and "pinv" in link.latex,
     "it may name another constant": lambda link: link.left.text == r"\text{const}",
     "it may define a notation": lambda link: link.relation == r"\equiv" and not link.is_later,
     "it may be the contradiction that ends a proof": _is_contradiction,

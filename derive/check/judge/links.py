@@ -51,6 +51,7 @@ _FRESH_START = re.compile(
     r"\b(defin\w+|instead|let|alternative\w*|redefin\w+|suppose|consider|new|another|if"
     r"|(?<!training )(?<!each )(?<!single )example)\b"
 )
+_OPTION = re.compile(r"\W*?(\( ?\)|\[[ x]?\])\s*")  # of a multiple-choice question
 _APPEAL = re.compile(
     r"\b(since|because|using|uses?|used|by|from|assum\w+|fact"
     r"|recall\w*|ignor\w+|drop\w*|constants?)\b|(^|[,(]|  )\s*as\b(?! a function)"
@@ -171,7 +172,8 @@ class Link:
     @property
     def starts_afresh(self) -> bool:
         is_labelled = self.joint == "row" and re.fullmatch(r"\s*[a-z -]+:\s*", self.lead)  # one of a list of forms
-        return bool(_FRESH_START.search(self.lead) or (is_labelled and not _INFERENCE.search(self.lead)))
+        is_form = is_labelled and not _INFERENCE.search(self.lead)
+        return bool(_FRESH_START.search(self.lead) or _OPTION.fullmatch(self.lead) or is_form)
 
     @property
     def sounds_inferred(self) -> bool:

@@ -250,6 +250,16 @@ class Memory:
         self.facts = deque((fact for fact in self.facts if fact.link.left != link.left), KEPT)
         self.latest = None
 
+    def begin_case(self, hypothesis: Link) -> None:
+        """After "for p = 2", the values that were found for p = 1 no longer hold."""
+        facts = [fact.link for fact in self.facts]
+        earlier = {old.right for old, _ in self.hypotheses if old.left == hypothesis.left} - {hypothesis.right}
+        starts = [i for i, fact in enumerate(facts) if fact.left == hypothesis.left and fact.right in earlier]
+        for fact in facts[starts[-1] :] if starts else ():
+            if fact.left != hypothesis.left and is_name(fact.left) and is_numeric(fact.right):
+                self.retract(fact)
+        self.hypotheses.append(Fact(hypothesis, self.context.place))
+
     def end_cases(self) -> None:
         """After "in general" or "otherwise", what has just been supposed no longer holds."""
         context = self.context

@@ -11,7 +11,9 @@ from derive.check.judge.repairs import TELLING_SIZE
 from derive.check.judge.support import Support
 from derive.check.judge.trials import fitting, try_link
 from derive.check.judge.unfolding import needed
-from derive.check.meaning.context import Context, is_probability_call
+from derive.check.judge.worded import could_be_said_in_words
+from derive.check.meaning.context import Context, head_name, is_probability_call
+from derive.check.meaning.habits import PARAMETERS, letter
 from derive.check.syntax.tree import Node, factors, is_numbered, number, terms
 from derive.check.verdicts import Finding
 
@@ -73,7 +75,8 @@ def _has_raised_label(link: Link, refuted: Finding) -> bool:
     powers = [node for node in link.nodes() if node.kind == "power" and node.args[0].kind == "symbol"]
     has_label = any(node.args[1] in (number(0), number(1)) and node.args[0].text != "e" for node in powers)
     is_mended = refuted.repair and len(link.nodes()) > TELLING_SIZE // 2
-    return has_label and not (is_mended or (link.is_later and len(powers) > 2) or link.right == number(0))
+    is_rule = link.right == number(0) and letter(head_name(link.left)) not in PARAMETERS
+    return has_label and not (is_mended or (link.is_later and len(powers) > 2) or is_rule)
 
 
 def _linear_in(link: Link) -> set[Node]:
@@ -90,17 +93,6 @@ def _is_row_of_a_system(link: Link, memory: Memory) -> bool:
     return is_row and any(_linear_in(fact.link) == _linear_in(link) for fact in memory.facts)
 
 
-def _mixes_sets(link: Link, context: Context) -> bool:
-    """Whether one sum runs over a named set, and another over something else. Words say how the two are related."""
-    sides = (link.left, link.right)
-    trees = (*sides, *(definition.body for definition in needed(sides, context, everything=True)))
-    ranges = [node.args for tree in trees for node in tree.walk() if node.kind == "range"]
-    sets = {(index, ends[0].args[1] if ends and ends[0].text == r"\in" else None) for index, *ends in ranges}
-    subsets = {name for _, name in sets if name}
-    outer = {index for name in subsets for index in name.args}  # the j of I_j runs over the sets themselves
-    return len({name for index, name in sets if index not in outer}) > 1
-
-
 def _is_a_prior(node: Node) -> bool:
     return is_probability_call(node) and len(node.args) == 2
 
@@ -110,15 +102,12 @@ def _doubt(link: Link, refuted: Finding, memory: Memory) -> str:
         return "not an identity; only words in English are read"
     if "flat" in memory.context.near_cues and any(map(_is_a_prior, link.left.walk())) and not refuted.assumed:
         return "the prior may be a constant"
-    norms = sum(node.kind == "norm" for node in link.nodes())
-    if "perpendicular" in memory.context.near_cues and norms > 2 and not refuted.repair:
-        return "the words may make the vectors perpendicular"
     if _has_raised_label(link, refuted):
         return "the raised 0 or 1 may be a label"
     if _is_row_of_a_system(link, memory):
         return "it may be one more equation of a system"
-    if not refuted.repair and _mixes_sets(link, memory.context):
-        return "not an identity; it is not clear how the sets are related"
+    if not refuted.repair and (why := could_be_said_in_words(link, memory.context)):
+        return f"not an identity; {why}"
     if refuted.assumed and _may_count_from_zero(link, memory):
         return "the entries may be numbered from 0"
     return "it holds, but not with the shapes given earlier" if _has_old_shapes(link, memory.context) else ""

@@ -7,12 +7,15 @@ from derive.check.meaning.readings import Reading
 from derive.check.meaning.terms import Term
 
 SURELY_ROUNDED = 3  # a number with this many decimals was probably rounded on the way
+DOUBLE_DIGITS = 16  # a program prints this many digits of a float, or one more; the last two are often off
 
 
 def _half_unit(digits: str) -> mpq:
     whole, point, decimals = digits.partition(".")
     zeros = len(whole) - len(whole.rstrip("0")) if not point and len(whole) > 2 else 0
-    return mpq(10**zeros, 2 * 10 ** len(decimals))
+    half = mpq(10**zeros, 2 * 10 ** len(decimals))
+    is_pasted = point and DOUBLE_DIGITS <= len((whole + decimals).lstrip("0")) <= DOUBLE_DIGITS + 1
+    return half * 100 if is_pasted else half
 
 
 def _rounded_on(side: Term, digits: dict[int, str], least: int, worked_out: bool) -> list[tuple[Term, mpq]]:

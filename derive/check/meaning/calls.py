@@ -93,6 +93,11 @@ def _diagonal(x: Term) -> Term:
     return t.build(t.times(t.compare("=", t.at(i), t.at(j)), t.entry(x, i, Index("", ONE))), i, j)
 
 
+def _has_a_root(term: Term) -> bool:
+    """The root of any other matrix is taken entry by entry."""
+    return term.op == "variable" and is_matrix(term) and term.data.structure == "positive-definite"
+
+
 def function(e: Elaborator, node: Node) -> Term:
     name = node.text
     if name == "d":
@@ -123,6 +128,8 @@ def function(e: Elaborator, node: Node) -> Term:
         raise Unchecked(f"cannot read {latex(node)}")
     if name in ("indicator", "mean"):
         return e(node.args[0]) if name == "indicator" else series.mean(e, node.args[0])
+    if name == "sqrt" and node.args[0].kind == "symbol" and _has_a_root(x := e(node.args[0])):
+        return e.root(x)
     if name not in ("det", "tr", "diag", "softmax", "eig", "pinv"):
         return entrywise(e, name, e(node.args[0]))
     if name == "softmax" and (score := e(node.args[0])).is_scalar and (index := _class_index(node.args[0])):

@@ -448,6 +448,9 @@ class Elaborator(Symbols):
 
     def _group(self, node: Node) -> Term:
         if node.text == r"\langle" and len(node.args) == 2:
+            are_numbers = any(n.kind == "power" and n.args[0] in node.walk() and not n.args[0].bold for n in self.nodes)
+            if are_numbers and self.choices.choose("inner product of numbers", {False: 0, True: 1}):
+                return self.dims.multiply(*map(self, node.args))
             left, right = (as_column(self.array(side, "an inner product")) for side in node.args)
             self.dims.match(left, right, "take the inner product of")
             return t.total(t.times(left, right)) if is_matrix(left) else self.dims.multiply(t.transpose(left), right)

@@ -114,6 +114,8 @@ def _function(p: Parser, name: str) -> Node:
         parts = [Node("neg", "", (p.factor(),)) if p.takes("-") else p.factor()]
         braced = parts[0].text == "{" and name not in ("tr", "det")  # the author has marked the end
         braced = braced or (parts[0].kind == "call" and parts[0].args[0].text.startswith(r"\pi_"))  # a policy's score
+        if parts[0].kind == "frac" and parts[0].args[0] == number(1) and p.sees(r"\sum"):  # the logarithm of a mean
+            parts.append(p.factor())
         while p.starts_factor() and not (braced or _starts_operator(p)):
             parts.append(p.factor())
         arguments = (bare(joined("row", parts)),)

@@ -136,3 +136,25 @@ def test_a_where_clause_may_give_a_function_two_names():
     step = r"$$\frac{d}{dz} g(z) = g(z) (1 - g(z))$$ where $s(z) = g(z) = \frac{1}{1 + e^{-z}}$"
     assert verdicts(step)[0] in HOLDS
     assert verdicts(step.replace("1 - g", "1 + g"))[0] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"This means that $f$ is linear: $$f(a x + b y) = a f(x) + b f(y)$$",
+        r"Let $Entropy = -\sum_i p_i \log p_i$. So $$Gain = Entropy(Parent) - Entropy(Children)$$",
+        r"The mean is $E[X] = \lambda$." "\n\n" r"Population variance: $Var(X) = \lambda$",
+        r"For two fair dice, we have $$P(F = i, S = j) = P(F = i) P(S = j) = \frac16 P(S = j)$$",
+        r"Let $S_t = S_{t-1} + k_t$ and $y_t = q_t S_t$. Expanding it gives $$y_t = \sum_{i=1}^t k_i q_t$$",
+        r"Note that $r_{1k} + r_{2k} = r_k$ and $q_{1k} + q_{2k} = q_k$.",
+        r"For $p = 1$, we have $l = 0.1$, and for $p = 2$, we have $l = 0.1^{1/2}$.",
+        r"$S = 1$ for $K = 2$, else $S = K$",
+        r"Start from $$\theta^0 = 0$$",
+        r"$$\langle a, a - b \rangle - \frac{a^2}{2} = \frac{a^2}{2} - a b$$",
+        r"$$-\frac{9}{17} \log_2 \frac{9}{17} - \frac{8}{17} \log_2 \frac{8}{17} = 0.9975025463691153$$",
+        r"$$(X X^T) w = X y \implies w = (X X^T)^+ X y$$",
+        r"( ) $P(y = 1 | x) = \sigma(2 - 3 x)$" "\n" r"( ) $P(y = 1 | x) = \sigma(2 + 3 x)$",
+    ],
+)
+def test_what_words_or_a_case_explain_is_not_refuted(text):
+    assert "refuted" not in verdicts(text)

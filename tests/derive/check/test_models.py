@@ -12,6 +12,9 @@ BAYESIAN = (
 CLASSES = r"Let $P(y = 1 \mid x) = \sigma(a x)$."
 
 STEPS = [
+    ("", r"\log \frac1M \sum_{m=1}^M e^{a_m} = «-¦» \log M + \log \sum_{m=1}^M e^{a_m}"),
+    ("", r"u^T \Sigma u = «¦2» (\sqrt{\Sigma} u)^T (\sqrt{\Sigma} u)"),
+    (r"From $0 = F(w_t) + F'(w_t) (w - w_t)$, solving gives", r"w_{t+1} = w_t «-¦+» \frac{F(w_t)}{F'(w_t)}"),
     (r"Let $h_t = a h_{t-1} + x_t$. Unrolling,", r"2 (a h_{t-1} + x_t) = 2 (a«^2¦» h_{t-2} + a x_{t-1} + x_t)"),
     ("", r"\sigma^2 \left(\sum_j a_j\right)^2 = (\sum_j «¦2» \sigma a_j)^2"),
     (r"Let $L' = \log m + \lambda \cdot (1 - m)$.", r"\frac{\partial L'}{\partial m} = \frac{1}{m} «-¦+» \lambda"),
