@@ -166,6 +166,11 @@ def _has_worded_condition(link: Link) -> bool:
     return any(node.kind == "relation" and node.args[0].text.startswith(r"\text") for node in inside)
 
 
+def _has_total_derivative(link: Link) -> bool:
+    """As `dV/dh = \\partial V / \\partial h + ...` has. The two signs are read alike."""
+    return link.left.kind == "derivative" and link.left in map(bare, terms(link.right))
+
+
 def _has_lag(link: Link) -> bool:
     """As `\\nabla_s X_t = X_t - X_{t-s}` has."""
     is_of_series = link.left.text == r"\nabla" and link.left.args[0].args == (symbol("t"),)
@@ -182,6 +187,7 @@ _EVEN_IF_CLAIMED: dict[str, Callable[[Link], bool]] = {
     "the bracket after the derivative may say where it is taken": _has_point_after_derivative,
     "the brackets after the cosine may stand for an angle": _has_angle,
     "the words after it may scale the number": _is_scaled_in_words,
+    "one derivative may be total and the other partial": _has_total_derivative,
 }
 _UNLESS_CLAIMED: dict[str, Callable[[Link], bool]] = {
     "it is not clear how far the sum reaches": _has_sum_without_index,

@@ -66,6 +66,10 @@ def _may_count_from_zero(link: Link, memory: Memory) -> bool:
     return has_matrix and any(whole.text in memory.context.intercepts for whole in wholes)
 
 
+def _has_number(node: Node) -> bool:
+    return node.kind == "subscript" and node.args[1].kind == "number"
+
+
 def _is_within_a_chain(link: Link) -> bool:
     return link.is_later and min(len([*side.walk()]) for side in (link.left, link.right)) >= TELLING_SIZE
 
@@ -108,7 +112,8 @@ def _doubt(link: Link, refuted: Finding, memory: Memory) -> str:
         return "it may be one more equation of a system"
     if not refuted.repair and (why := could_be_said_in_words(link, memory.context)):
         return f"not an identity; {why}"
-    if refuted.assumed and _may_count_from_zero(link, memory):
+    is_numbered_from_zero = "from zero" in memory.context.near_cues and any(map(_has_number, link.nodes()))
+    if is_numbered_from_zero or (refuted.assumed and _may_count_from_zero(link, memory)):
         return "the entries may be numbered from 0"
     return "it holds, but not with the shapes given earlier" if _has_old_shapes(link, memory.context) else ""
 

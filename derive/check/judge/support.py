@@ -66,17 +66,18 @@ def _has_its_own_meaning(name: str, link: Link, context: Context) -> bool:
     return any(letter(name) in free_names(d.body) and not context.is_carried_over(d) for d in stated)
 
 
-def _as_next_step(link: Link, premises: Sequence[Equation]) -> Link:
+def _as_next_step(link: Link, premises: Sequence[Equation], context: Context) -> Link:
     """In Newton's method, the w that solves an equation in w and `w_t` is called `w_{t+1}`."""
     name, plain = link.left, link.left._replace(args=())
     stated = {node for premise in premises for side in premise for node in side.walk()}
     is_next = name.kind == "symbol" and [index.kind for index in name.args] == ["add"] and name not in stated
-    return replace(link, left=plain) if is_next and plain in stated and plain not in link.right.walk() else link
+    is_solved = is_next and plain in stated and plain not in link.right.walk() and not definitions_of(name, context)
+    return replace(link, left=plain) if is_solved else link
 
 
 def as_solved(link: Link, premises: Sequence[Equation], context: Context) -> Link:
     """After `\\nabla_w L = 0` the solution is called `\\hat w` or `w^*`. Give it the premise's name."""
-    link = _as_next_step(link, premises)
+    link = _as_next_step(link, premises, context)
     premise_names = set().union(*(reach(premise, context) for premise in premises))
     own = names((link.left, link.right)) - {r"\hat y"}  # a prediction is not the y that was solved for
     theirs = {letter(name): name for name in sorted(premise_names - own, reverse=True) if not name.startswith(r"\bar")}

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from derive.check.judge.links import Link, averaged, is_name, is_numeric, unknowns
+from derive.check.judge.links import Link, averaged, is_name, is_numeric
 from derive.check.judge.unfolding import definitions_of, needed
-from derive.check.meaning.context import Context, is_probability_call
-from derive.check.syntax.tree import factors, is_numbered, terms
+from derive.check.meaning.context import Context, head_name, is_probability_call
+from derive.check.syntax.tree import factors, free_names, is_numbered, terms
 
 _ARBITRARY = (*"fghT", r"\theta", r"\phi")
 
@@ -37,7 +37,7 @@ def _is_functional_equation(link: Link, context: Context) -> bool:
 def _is_all_words(link: Link, context: Context) -> bool:
     names = [node.text for node in link.nodes() if node.kind == "symbol"]
     has_call = any(node.kind == "call" for node in link.nodes())
-    return has_call and all(name.startswith(r"\text") for name in names)
+    return has_call and not is_numeric(link.right) and all(name.startswith(r"\text") for name in names)
 
 
 def _names_a_moment(link: Link, context: Context) -> bool:
@@ -45,7 +45,9 @@ def _names_a_moment(link: Link, context: Context) -> bool:
     subject = averaged(link.left)
     if not (subject or is_probability_call(link.left)) or link.relation != "=":
         return False
-    is_stranger = subject and subject.text not in {*unknowns(link.right), *context.definitions, *context.drawn}
+    if subject and (head_name(subject) in context.drawn or definitions_of(subject, context)):
+        return False
+    is_stranger = subject and head_name(subject) not in free_names(link.right)
     return link.right.kind == "symbol" or bool(is_stranger and any(map(averaged, link.right.walk())))
 
 
@@ -54,7 +56,9 @@ def _uses_independence(link: Link, context: Context) -> bool:
     calls = [node for node in link.nodes() if is_probability_call(node)]
     are_outcomes = bool(calls) and all(argument.text == "=" for call in calls for argument in call.args[1:])
     parts = factors(link.right)
-    return are_outcomes and len(parts) > 1 and all(part in calls or is_numeric(part) for part in parts)
+    variables = {head_name(argument) for call in calls for argument in call.args[1:]}
+    is_split = len(parts) > 1 and all(part in calls or is_numeric(part) for part in parts)
+    return are_outcomes and is_split and len(variables) > 1
 
 
 def _has_unstarted_recursion(link: Link, context: Context) -> bool:
@@ -66,7 +70,8 @@ def _has_unstarted_recursion(link: Link, context: Context) -> bool:
 def _names_a_total(link: Link, context: Context) -> bool:
     """As `n_{1k} + n_{2k} = n_k` does."""
     parts, total = terms(link.left), link.right
-    return bool(parts) and all(part[:2] == total[:2] and len(part.args) > len(total.args) for part in parts)
+    are_parts = all(part[:2] == total[:2] and len(part.args) > len(total.args) for part in parts)
+    return total.kind == "symbol" and bool(parts) and are_parts
 
 
 _KINDS: dict[str, Callable[[Link, Context], bool]] = {

@@ -79,7 +79,7 @@ def _without_diagonal(node: Node) -> Node | None:
 def _each_entry(e: Elaborator, entry: Node) -> Term | None:
     """The vector of the `p_i (1 - p_i)` in `diag(p_i (1 - p_i))`."""
     running = [index for index in sealed.indices(entry) if index not in e.scope and index.text not in e.sizes]
-    outside = set().union(*(free_names(side.replaced(_without_diagonal)) for side in e.sides))
+    outside = set().union(*(free_names(side.replaced(_without_diagonal)) for side in e.sides[:2]))
     if len(running) != 1 or running[0].text in outside or entry.bold or e.outline.dotted:
         return None
     i = Index("i", Dim())

@@ -28,6 +28,7 @@ _CUES = {
     r"|bayes(ian)? net|graphical model",
     "uncorrelated": r"uncorrelated|pairwise",
     "wholly independent": r"(?<!linearly )(?<!pairwise )independen|i\.?\s?i\.?\s?d|gaussian|normal",
+    "from zero": r"(index|number|count)\w* (\w+ )?(from|at) (zero|0)|zero.based",
     "naive": r"na[iï]ve|conditional(ly)? independen|independent (of each other )?given",
     "noise": r"noise|zero.mean|mean.zero|error term",
     "sigmoid": r"sigmoid|logistic",

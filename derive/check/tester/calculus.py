@@ -163,7 +163,8 @@ class Objective:
 
     def minimiser(self) -> list[Number] | None:
         """None unless it is a quadratic. One without a single allowed minimiser skips the point."""
-        if self.constrained:
+        varied, reads = {tensor for tensor, _ in self.places}, self.scope.survey.reads
+        if self.constrained or any(term.op == "opaque" and reads[term] & varied for term in self.body.walk()):
             return None
         start = self.sample("unit")
         try:

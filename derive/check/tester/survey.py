@@ -127,10 +127,18 @@ class Survey:
         ends = [low] if term.op == "sum" and term.is_scalar and high.data == "infinity" else [low, high]
         if any(inner.op == "constant" and inner.data == "infinity" for end in ends for inner in end.walk()):
             raise Unchecked("cannot work with this infinite range")
+        if high.data == "infinity" and not self._may_converge(term):
+            raise Unchecked("cannot work with an infinite sum of unknown terms")
         if high.op == "size":
             self._note(high.data, low)
         if low.op == "size":
             self._note(low.data)
+
+    def _may_converge(self, series: Term) -> bool:
+        """The entries of an unknown sequence do not fall, so something else must depend on the index."""
+        varying = [term for term in series.args[0].walk() if series.data in self.free[term]]
+        has_unknowns = any(term.op == "variable" for term in varying)
+        return not has_unknowns or any(term.op in ("power", "apply", "repeated") for term in varying)
 
     def _event(self, name: str, value: Term) -> None:
         known = self.events.get(name)

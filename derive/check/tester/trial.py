@@ -115,6 +115,8 @@ def _run(link: Link, survey: Survey, quick: bool, prover: Callable[[], bool] | N
             break
         if not usable and (survey.unmet >= (3 if quick or survey.sized else 12) or (quick and count >= 8)):
             break
+        if not usable and count >= len(planned) and survey.work > MAX_WORK // 4 and not quick:
+            break  # each point is costly, and none has served
         try:
             found = search.sample(link, point)
         except Unrelated as error:
