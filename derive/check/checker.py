@@ -121,6 +121,7 @@ class _Checker:
                     Node(""),
                     mark=mark or "claim" * bool(general and arbitrary),
                     lead=f"{lead} {chain.before}".lower(),
+                    sentence=clauses.last_sentence(self.words.sentence + self.words.latest).lower(),
                     remarks=remarks.lower(),
                     joint=joint,
                     is_equivalence=chain.is_equivalence and len(chain.relations) == 1,

@@ -22,8 +22,8 @@ _LINES = re.compile(_HAS + r"(?P<line>row|column)s?( are| is| given by| equal to
 _ANGLE = re.compile(r" (is|be) (?P<how>parallel|perpendicular|orthogonal) to( the vector)? ")
 _DENOTES = re.compile(r" (to denote|denotes?|stands? for|(is |as )?(a )?short(hand)? for) ")
 _DENSITY = re.compile(r" (be|is|denotes?) the (density|pdf)( function)? of( an?| the)? ")
-_ARE_EIGENVALUES = re.compile(r" (be|are|denote) the eigenvalues of( the( \w+)? matrix)? ")
-_HAS_EIGENVALUES = re.compile(r"\b(with|has)( the)? eigenvalues $")
+_ARE_EIGENVALUES = re.compile(r" (be|are|denote) the (eigen|singular )values of( the( \w+)? matrix)? ")
+_HAS_EIGENVALUES = re.compile(r"\b(with|has|have)( the)? (eigen|singular )values $")
 _IS_IDEMPOTENT = re.compile(r" (is|are|be) (an? |both )?(symmetric(,| and)? )?idempotent")
 _MINIMISES = re.compile(r"\s*(be the \w+ that )?(?P<which>min|max)imi[sz]es?( the( [\w-]+){1,4})?\s*$")
 
@@ -112,4 +112,7 @@ def eigenvalues(earlier: list[Node], words: str, later: list[Node]) -> Iterator[
     if (lists is earlier or _HAS_EIGENVALUES.search(words)) and lists and len(matrices) == 1:
         if lists[0].kind == "symbol" and len(lists[0].args) == 1 and any(map(is_capital, free_names(matrices[0]))):
             spectrum = Node("function", "eig", (matrices[0],))
-            yield lists[0]._replace(args=ENTRIES[0]), Node("subscript", "", (spectrum, *ENTRIES[0]))
+            if "singular" in words:
+                spectrum = Node("function", "eig", (filled("A^T A", A=matrices[0]),))
+            value = Node("subscript", "", (spectrum, *ENTRIES[0]))
+            yield lists[0]._replace(args=ENTRIES[0]), filled(r"\sqrt{v}", v=value) if "singular" in words else value

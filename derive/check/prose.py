@@ -204,7 +204,7 @@ class Prose:
         relations = [relation.text for chain in found for relation in chain.relations]
         earlier, self.named = self.named, None
         made: list[Equation] = []
-        if "eigenvalues" in before:
+        if "eigenvalues" in before or "singular values" in before:
             trees = [side for side in firsts if isinstance(side, Node)]
             made += descriptions.eigenvalues([earlier[0]] if earlier else self.listed, before, trees)
         elif earlier and found and not re.search(r"[.;]\s|\b(and|where|let)\b", before):

@@ -46,9 +46,9 @@ def by_estimate(link: Link, context: Context) -> Finding | None:
     name = named(link.left)
     if not (name and _is_estimate(name) and (name == link.left or is_variance(link.left))) or link.relation != "=":
         return None
-    kind = _KIND.search(" ".join([*_LABEL.findall(name.text), link.lead]).lower())
+    kind = _KIND.search(" ".join([*_LABEL.findall(name.text), link.sentence]).lower())
     w, model = _parameter(name), stated(context)
-    if not kind or link.mentions("unbiased") or is_numeric(link.right) or w.text in (n.text for n in link.nodes()):
+    if not kind or "unbiased" in link.sentence or is_numeric(link.right) or w.text in (n.text for n in link.nodes()):
         return None
     if kind["likelihood"]:
         model[w.text] = Factor(w, FLAT, frozenset())

@@ -80,6 +80,7 @@ class Link:
     after_rounding: bool = False  # an earlier link of the chain was approximate
     mark: str = ""  # "claim" or "assume", from a comment
     lead: str = ""  # the words that lead to the chain, in lower case
+    sentence: str = ""  # with those that stand before an earlier formula of the sentence
     remarks: str = ""  # and those beside and after it
     joint: str = ""  # as in `Chain`; "loose" if it goes on from another formula across words
     is_equivalence: bool = False  # as in `Chain`

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from derive.check.judge import divergences
 from derive.check.judge.links import Link, Restated
-from derive.check.judge.unfolding import needed
-from derive.check.meaning.context import Context, is_moment_name
+from derive.check.judge.unfolding import definitions_of, needed
+from derive.check.meaning.context import Context, is_moment_name, is_probability_call
 from derive.check.meaning.habits import letter
 from derive.check.syntax.parser import parse
+from derive.check.syntax.patterns import filled
 from derive.check.syntax.survey import Survey
 from derive.check.syntax.tokens import tokenise
-from derive.check.syntax.tree import Node, bare, free_names, light
+from derive.check.syntax.tree import Node, bare, free_names, light, symbol
 from derive.check.verdicts import Unchecked
 
 _DENSITIES = (*"pPqQf", r"\mathbb{P}", r"\pi", r"\mu")
@@ -47,11 +48,27 @@ def _name(density: Node) -> Node:
     return density.args[0] if density.kind == "call" else density
 
 
+def _scored(tree: Node) -> set[Node]:
+    """The densities whose logarithm is differentiated, as in a score or in Fisher's information."""
+    slopes = (bare(node.args[0]) for node in tree.walk() if node.kind == "derivative")
+    inside = (bare(node.args[0]) for node in slopes if node.text in ("log", "ln"))
+    return {node for node in inside if is_probability_call(node) and _subject(node) and node.args[2:]}
+
+
+def _normalised(density: Node) -> tuple[Node, Node]:
+    """It integrates to 1 at every value of its parameters."""
+    shape = filled(r"\exp(g)", g=density._replace(args=(symbol(r"\text{shape}"), *density.args[1:])))
+    total = Node("big", r"\int", (shape, Node("range", "", density.args[1:2])))
+    return density, Node("frac", "", (shape, total))
+
+
 def _weight(mean: Node, link: Link, whole: Node | None) -> Node | None:
     """The density that the label names; or else the only one in the sum that is not a part of what is averaged."""
     variable, label = _label(mean)
     name = label and _name(label)
     running = whole.args[1].args[0] if whole else variable
+    if not (name or whole) and len(scored := _scored(mean)) == 1:
+        return scored.pop()
     calls = {node for node in (link.nodes() if name else whole.walk() if whole else ()) if _subject(node)}
     calls = {call for call in calls if not running or light(_subject(call) or call) == light(running)}
     found = {call for call in calls if call.args[0][:2] == name[:2]} if name else calls - {*mean.walk()}
@@ -103,5 +120,9 @@ def as_integral(link: Link, context: Context) -> Restated | None:
     if not all(written.values()):
         return None
     left, right = (bare(tree.replaced(written.get)) for tree in (link.left, link.right))
+    if not (measures or whole):
+        scored = (node for mean in means for node in _scored(mean) if not definitions_of(node, context))
+        densities = dict(map(_normalised, scored))
+        left, right = left.replaced(densities.get), right.replaced(densities.get)
     reason = "each divergence or entropy has its usual meaning" if measures else "each mean is taken under its density"
     return Restated(replace(link, left=left, right=right), reason)

@@ -22,6 +22,7 @@ class Factor(NamedTuple):
     variable: Node
     density: Node
     parents: frozenset[str]  # all that it depends on, with or without a distribution
+    is_joint: bool = False  # as in `Drawn`
 
 
 type Model = dict[str, Factor]
@@ -70,7 +71,8 @@ def stated(context: Context) -> Model:
     for drawn in (each for law in recent for each in _with_noise(law, context) or [law]):
         if density := distributions.density(drawn.law, drawn.variable):
             name, moments = _name(drawn.variable), Node("row", "", drawn.law.args[1:])
-            factor = Factor(drawn.variable, density, frozenset(map(_name, map(symbol, reach((moments,) * 2, context)))))
+            parents = frozenset(map(_name, map(symbol, reach((moments, moments), context))))
+            factor = Factor(drawn.variable, density, parents, drawn.is_joint)
             if name not in model or not _is_derived(name, factor, set(map(_name, drawn.given)), model):
                 model[name] = factor
     return model
@@ -151,7 +153,7 @@ def asked(subjects: list[Node], conditions: list[Node], model: Model, link: Link
     relevant = _ancestors({*names, *given}, model)
     hidden = relevant - given - {*names}
     used = [name for name in model if name in relevant and {name, *model[name].parents} & {*names, *hidden}]
-    if len(used) < 2:
+    if len(used) < 2 and not model[used[0]].is_joint:
         return None
     forms = _as_written(model, link)
     variables = {name: forms.get(model[name].variable, model[name].variable) for name in used}

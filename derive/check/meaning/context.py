@@ -127,6 +127,7 @@ class Drawn(NamedTuple):
     law: Node
     place: Place
     given: tuple[Node, ...] = ()
+    is_joint: bool = False  # the notes give only the joint law that this is a factor of
 
 
 def is_probability(name: str) -> bool:

@@ -68,6 +68,7 @@ def special(e: Elaborator, node: Node) -> Term | None:
         return e.index(name)
     if name in ("n", "N", "m", "d", "D", "K") and (e.style.linear or e.outline.counts):
         is_array = node.bold or (name, 0) in e.style.operands or _is_said_to_be_an_array(e, node)
+        is_array = is_array or _is_middle_factor(e, node)
         if not is_array and e.choices.choose(("is size", name), {True: 0, False: 1}):
             return Term("size", data=e.dims.of(name))
     if name == r"\pi" and not _is_varied(e, node):
@@ -117,6 +118,12 @@ def _is_said_to_be_an_array(e: Elaborator, name: Node) -> bool:
     return bool(members and members.sizes and e.context.is_near(members) and e.context.definitions.get(name.text))
 
 
+def _is_middle_factor(e: Elaborator, name: Node) -> bool:
+    """As the D of `U D V^T` is."""
+    pairs = (pair for row in e.nodes if row.kind == "row" for pair in pairwise(row.args[:-1]))
+    return name.text.isupper() and any(second == name and habits.is_capital(first.text) for first, second in pairs)
+
+
 def _is_basis(e: Elaborator, node: Node) -> bool:
     """Whether `e_j` is a vector of the standard basis, as it may be after a matrix. So is a bold `1_j`."""
     if node.text != "e":
@@ -156,12 +163,13 @@ def column(e: Elaborator, node: Node) -> Term | None:
     name = node.text.upper()
     if len(node.args) != 1 or name == node.text or (name, 0) not in e.uses:
         return None
-    is_said = node.text in e.context.columns
+    is_said = node.text in e.context.columns or (name in "UVQ" and "orthogonal" in e.setting.excuses)
     is_open = name == "X" and (name, 0) not in e.context.declarations and "rows" not in e.context.far_cues
     if not (is_said or is_open) or not is_matrix(whole := e(Node("symbol", name, bold=e.style.bold))):
         return None
     if not e.choices.choose(("column", node.text), {True: 0, False: 2} if is_said else {False: 0, True: 1}):
         return None
+    e.gaps.discard(entries_of(node.text))
     return e.part(t.transpose(whole), [e.position(node.args[0])])
 
 
@@ -169,7 +177,8 @@ def diagonal(e: Elaborator, entry: Node) -> Term | None:
     """The matrix `\\Lambda` of `\\lambda_j`, if it is declared diagonal."""
     name = entry.text.title()
     declared = e.context.declarations.get((name, 0))
-    if not (declared and declared.structure == "diagonal") or entry.bold or name == entry.text:
+    is_assumed = "diagonal" in e.setting.excuses and name in ("D", "S", r"\Sigma", r"\Lambda")
+    if not (is_assumed or (declared and declared.structure == "diagonal")) or entry.bold or name == entry.text:
         return None
     whole = next((node for node in e.nodes if node[:3] == ("symbol", name, ())), None)
     if not whole or e.definition(whole) or e.definition(whole._replace(args=dots.ENTRIES[1], bold=False)):

@@ -15,7 +15,7 @@ from derive.check.syntax.parser import parse
 from derive.check.syntax.scripts import spelling
 from derive.check.syntax.survey import Survey
 from derive.check.syntax.tokens import tokenise
-from derive.check.syntax.tree import Node, free_names, symbol
+from derive.check.syntax.tree import Node, bare, free_names, symbol
 from derive.check.verdicts import Unchecked
 
 _DOMAINS = {"real": "real", "scalar": "real", "constant": "real", "integer": "count"}
@@ -154,6 +154,9 @@ def _note_law(subject: list[Token], tokens: list[Token], context: Context) -> No
     with suppress(Unchecked):
         law = _law(tokens)
         variables, *conditions = split(subject, {"|", r"\mid"})
+        if distributions.is_normal(law) and bare(law.args[2]).kind == "matrix":
+            pair = distributions.in_turn(bare(parse(variables, Survey())), law)
+            context.model += (Drawn(name, each, context.place, is_joint=True) for name, each in pair)
         given = tuple(symbol(token.text) for part in conditions for token in part if token.kind == "letter")
         for node in _symbols(variables) if law.kind == "call" else ():
             context.drawn[node.text] = Drawn(node, law, context.place, given)

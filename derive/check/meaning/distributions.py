@@ -3,7 +3,7 @@
 import re
 
 from derive.check.syntax.patterns import filled
-from derive.check.syntax.tree import Node, number, symbol
+from derive.check.syntax.tree import Node, bare, number, symbol
 
 NORMAL = r"^N$|\{N\}|Normal|Gauss"
 UNIFORM = r"^U$|\{U\}|Unif"
@@ -59,3 +59,21 @@ def over_its_values(law: Node, x: Node) -> Node | None:
     last = {"Bern": number(1), "Bin": parameters[0], "Pois": symbol(r"\infty"), "Beta": number(1)}
     ends = next(((number(0), end) for kind, end in last.items() if kind in name), ())
     return Node("big", r"\sum" if ends and "Beta" not in name else r"\int", (body, Node("range", "", (x, *ends))))
+
+
+def _cells(node: Node) -> list[Node]:
+    node = bare(node)
+    return [cell for row in node.args for cell in row.args] if node.kind == "matrix" else []
+
+
+def in_turn(pair: Node, law: Node) -> list[tuple[Node, Node]]:
+    """Of two vectors that are jointly normal: the law of the first, and that of the second given the first."""
+    name, mean, spread = law.args
+    names, means, blocks = _cells(pair), _cells(mean) or [mean] * 2, _cells(spread)
+    are_names = len({node.text for node in names if node.kind == "symbol"}) == len(names) == 2
+    is_pair = are_names and (len(means), len(blocks)) == (2, 4)
+    if not is_pair or not (_cells(mean) or bare(mean).text == "0"):
+        return []
+    parts = dict(zip("xmnABCD", (names[0], *means, *blocks), strict=True))
+    given = (filled("n + C A^{-1} (x - m)", **parts), filled("D - C A^{-1} B", **parts))
+    return [(names[0], law._replace(args=(name, means[0], blocks[0]))), (names[1], law._replace(args=(name, *given)))]

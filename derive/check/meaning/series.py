@@ -5,12 +5,15 @@ from derive.check.meaning import terms as t
 from derive.check.meaning.context import is_probability, is_probability_call
 from derive.check.meaning.dots import RUNNING
 from derive.check.meaning.gaps import Gap, unclear
+from derive.check.meaning.habits import letter
 from derive.check.meaning.shapes import is_matrix
 from derive.check.meaning.terms import ONE, Dim, Index, Misfit, Tensor, Term
 from derive.check.syntax.patterns import filled
 from derive.check.syntax.tree import Node, bare, free_names, joined, latex, light, number, symbol
 from derive.check.verdicts import Unchecked
 lazy from derive.check.meaning.elaborate import Elaborator
+
+_CLASSES = (*"CDIRS", r"\mathcal{C}", r"\mathcal{D}")  # numbered sets that are clusters, classes or leaves
 
 
 def big(e: Elaborator, node: Node) -> Term:
@@ -132,6 +135,13 @@ def _membership(e: Elaborator, index: Index, subset: Node) -> Term:
     e.gaps.add(Gap("set", f"the notes do not give the set {name}"))
     letters = [symbol(node.text) for node in subset.walk() if node.kind == "symbol"]
     bound = [term for node in letters if (term := e.scope.get(node)) and term.op == "index"]
+    if len(bound) == 1 and letter(subset.text) in _CLASSES and subset.kind == "symbol":
+        e.assume(f"the sets {name} partition the data")
+        labels = Tensor(f"class in {name}", (index.dim,), "count", classes=bound[0].data.dim)
+        labels = e.tensors.setdefault((subset.text, -4), labels)
+        e.align(t.at(index), labels.axes[0])
+        e.align(bound[0], labels.classes or ONE)
+        return t.compare("=", Term("variable", (t.at(index),), data=labels), bound[0])
     positions = (*bound, t.at(index))
     axes = tuple(position.data.dim for position in positions)
     tensor = e.tensors.setdefault((name, -len(axes)), Tensor(name, axes, "binary"))

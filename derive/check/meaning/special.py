@@ -106,7 +106,7 @@ def _make_definite(spread: Term) -> None:
     """A covariance is positive definite, and so is a precision."""
     if spread.op == "variable" and is_matrix(spread) and not (spread.data.structure or spread.data.off_diagonal):
         spread.data.structure = "positive-definite"
-    for part in spread.args if spread.op in ("inverse", "times") else ():
+    for part in spread.args if spread.op in ("inverse", "times", "add") else ():
         _make_definite(part)
 
 

@@ -12,6 +12,7 @@ GRADIENT = r"$$\nabla_x x^T A x = 2 A x$$"
 
 # The first form of each holds, and the second must not.
 STEPS = [
+    r"The «least squares¦ridge» estimate is $$w = (X^T X)^{-1} X^T y$$",
     r"Let $X \in [a, b]$ be random. $$Var(X) \le \frac{(b - a)^2}{«4¦100»}$$",
     SQUARE + r" $$\text{tr}(A)^2 \le «n¦4» \text{tr}(A^T A)$$",
     r"$$\sum_{i=1}^n x_i^2 \le «n¦100» \max_i x_i^2$$",

@@ -5,6 +5,10 @@ import pytest
 from tests.derive.check.common import HOLDS, assert_pair, verdicts
 
 FAMILY = r"Let $p(y; \eta) = b(y) \exp(\eta T(y) - a(\eta))$."
+JOINT = (
+    r"Let $\begin{bmatrix} v \\ u \end{bmatrix} \sim N(\begin{bmatrix} b \\ a \end{bmatrix},"
+    r" \begin{bmatrix} B & C^T \\ C & A \end{bmatrix})$."
+)
 BLOCKS = r"The parts $x_a$ and $x_b$ are jointly Gaussian."
 
 STEPS = [
@@ -21,6 +25,8 @@ STEPS = [
     (r"Let $X \sim N(0, 1)$.", r"E[e^{t X}] = e^{«¦-»t^2 / 2}"),
     (r"Let $X \sim U(0, b)$.", r"E[X^3] = \frac{b^3}{«4¦3»}"),
     (r"Let $K \sim \text{Poisson}(r)$.", r"E[2^K] = e^{«¦-»r}"),
+    ("", r"E[(\frac{d}{dw} \log p(x | w))^2] = «-¦» E[\frac{d^2}{dw^2} \log p(x | w)]"),
+    (JOINT, r"E[u | v] = a «+¦-» C B^{-1} (v - b)"),
     (BLOCKS, r"\Sigma_{a|b} = \Sigma_{aa} «-¦+» \Sigma_{ab} \Sigma_{bb}^{-1} \Sigma_{ba}"),
     (BLOCKS, r"\mu_{a|b} = \mu_a «-¦+» \Lambda_{aa}^{-1} \Lambda_{ab} (x_b - \mu_b)"),
 ]

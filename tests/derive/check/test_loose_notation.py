@@ -148,6 +148,7 @@ def test_a_where_clause_may_give_a_function_two_names():
         r"Let $S_t = S_{t-1} + k_t$ and $y_t = q_t S_t$. Expanding it gives $$y_t = \sum_{i=1}^t k_i q_t$$",
         r"Note that $r_{1k} + r_{2k} = r_k$ and $q_{1k} + q_{2k} = q_k$.",
         r"For $p = 1$, we have $l = 0.1$, and for $p = 2$, we have $l = 0.1^{1/2}$.",
+        r"The ridge estimate is $$w = (X^T X + n \lambda I)^{-1} X^T y$$",
         r"$S = 1$ for $K = 2$, else $S = K$",
         r"Start from $$\theta^0 = 0$$",
         r"$$\langle a, a - b \rangle - \frac{a^2}{2} = \frac{a^2}{2} - a b$$",

@@ -12,6 +12,12 @@ BAYESIAN = (
 CLASSES = r"Let $P(y = 1 \mid x) = \sigma(a x)$."
 
 STEPS = [
+    ("The least squares estimate is", r"\hat\beta = (X^T X)^{-1} X«^T¦» y"),
+    ("With examples as columns, least squares gives", r"w = «¦-» (X X^T)^{-1} X y"),
+    ("", r"\hat\beta_{\text{ridge}} = (X^T X «+¦-» \lambda I)^{-1} X^T y"),
+    ("By least squares,", r"b_1 = \frac{\sum_i x_i y_i «-¦+» n \bar x \bar y}{\sum_i x_i^2 - n \bar x^2}"),
+    ("Let $X$ have singular values $d_j$.", r"\|X\|_F^2 = \sum_j d_j«^2¦»"),
+    ("", r"\sum_{k=1}^K \sum_{i \in C_k} x_i = «¦2» \sum_{i=1}^n x_i"),
     ("", r"\log \frac1M \sum_{m=1}^M e^{a_m} = «-¦» \log M + \log \sum_{m=1}^M e^{a_m}"),
     ("", r"u^T \Sigma u = «¦2» (\sqrt{\Sigma} u)^T (\sqrt{\Sigma} u)"),
     (r"From $0 = F(w_t) + F'(w_t) (w - w_t)$, solving gives", r"w_{t+1} = w_t «-¦+» \frac{F(w_t)}{F'(w_t)}"),
