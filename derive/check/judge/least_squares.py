@@ -50,7 +50,8 @@ def by_normal_equations(link: Link, context: Context) -> Restated | None:
         return None
     rows = filled("(A^T)", A=design) if _has_columns(right, design) else design
     left = filled(r"(A^T A + \lambda I)^{-1} A^T y" if penalties else "(A^T A)^{-1} A^T y", A=rows, y=target)
-    return Restated(replace(link, left=left, head=link.left), "the estimate solves the normal equations")
+    reason = "the estimate solves the normal equations"
+    return Restated(replace(link, left=left, head=link.left), reason, is_one_of_several=is_penalised)
 
 
 def by_slope(link: Link, context: Context) -> Restated | None:

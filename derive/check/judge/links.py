@@ -208,6 +208,7 @@ class Restated(NamedTuple):
     reason: str
     known: tuple[tuple[Node, Node], ...] = ()  # definitions that go with it
     free: tuple[str, ...] = ()  # names whose definitions do not
+    is_one_of_several: bool = False  # the notes may have chosen another form, so agreeing with this one shows nothing
 
 
 def is_primed_call(node: Node) -> bool:

@@ -90,7 +90,7 @@ def by_whole_law(link: Link, context: Context) -> Finding | None:
 
 def _decided(link: Link, found: Restated, context: Context) -> Finding | None:
     trial, context = _tried(found, context)
-    if trial.status == "holds":
+    if trial.status == "holds" and not found.is_one_of_several:
         finding = findings.confirmed(trial)
     elif trial.status == "fails" and (mended := _mended(link, found, trial, context)):
         finding = findings.refuted(trial, mended)

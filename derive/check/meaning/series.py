@@ -135,13 +135,14 @@ def _membership(e: Elaborator, index: Index, subset: Node) -> Term:
     e.gaps.add(Gap("set", f"the notes do not give the set {name}"))
     letters = [symbol(node.text) for node in subset.walk() if node.kind == "symbol"]
     bound = [term for node in letters if (term := e.scope.get(node)) and term.op == "index"]
-    if len(bound) == 1 and letter(subset.text) in _CLASSES and subset.kind == "symbol":
+    is_summed = any(node.kind == "range" and node.args[:1] == subset.args for node in e.nodes)
+    if is_summed and letter(subset.text) in _CLASSES and (which := e.position(subset.args[0])).op == "index":
         e.assume(f"the sets {name} partition the data")
-        labels = Tensor(f"class in {name}", (index.dim,), "count", classes=bound[0].data.dim)
+        labels = Tensor(f"class in {name}", (index.dim,), "count", classes=which.data.dim)
         labels = e.tensors.setdefault((subset.text, -4), labels)
         e.align(t.at(index), labels.axes[0])
-        e.align(bound[0], labels.classes or ONE)
-        return t.compare("=", Term("variable", (t.at(index),), data=labels), bound[0])
+        e.align(which, labels.classes or ONE)
+        return t.compare("=", Term("variable", (t.at(index),), data=labels), which)
     positions = (*bound, t.at(index))
     axes = tuple(position.data.dim for position in positions)
     tensor = e.tensors.setdefault((name, -len(axes)), Tensor(name, axes, "binary"))

@@ -14,7 +14,6 @@ CLASSES = r"Let $P(y = 1 \mid x) = \sigma(a x)$."
 STEPS = [
     ("The least squares estimate is", r"\hat\beta = (X^T X)^{-1} X«^T¦» y"),
     ("With examples as columns, least squares gives", r"w = «¦-» (X X^T)^{-1} X y"),
-    ("", r"\hat\beta_{\text{ridge}} = (X^T X «+¦-» \lambda I)^{-1} X^T y"),
     ("By least squares,", r"b_1 = \frac{\sum_i x_i y_i «-¦+» n \bar x \bar y}{\sum_i x_i^2 - n \bar x^2}"),
     ("Let $X$ have singular values $d_j$.", r"\|X\|_F^2 = \sum_j d_j«^2¦»"),
     ("", r"\sum_{k=1}^K \sum_{i \in C_k} x_i = «¦2» \sum_{i=1}^n x_i"),
@@ -130,3 +129,8 @@ def test_two_values_of_an_unknown_function_have_no_order(sign):
 
 def test_a_size_that_is_positive_is_a_condition():
     assert verdicts(r"Take $0 < |a| < 1$.") == ["given", "given"]
+
+
+def test_a_ridge_estimate_may_be_refuted_but_its_scale_is_the_authors():
+    assert verdicts(r"$$\hat\beta_{\text{ridge}} = (X^T X - \lambda I)^{-1} X^T y$$") == ["refuted"]
+    assert verdicts(r"$$\hat\beta_{\text{ridge}} = (X^T X + \lambda I)^{-1} X^T y$$") == ["given"]
