@@ -16,9 +16,10 @@ _FOLDERS_ABOVE = 3
 
 _TABLE = re.compile(r"""\b[Mm]acros["']?[ \t]*+:|^[ \t]*+math:[ \t]*+$""", re.MULTILINE)
 _STRING = r"""(?:"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')"""
+_GAP = r"(?:[\s,{]++|(?:#|//).{0,300}+\n){0,40}+"  # bounded, as each table looks through it anew
 # YAML and JavaScript write an entry alike: `name: "body"`, or `name: ["body", 2]`, where a default may follow the 2.
 _ENTRY = re.compile(
-    rf"""(?:[\s,{{]|(?:#|//).*+)*+["']?\\?(?P<name>[A-Za-z]++)["']?\s*+:\s*+\[?\s*+(?P<body>{_STRING})"""
+    rf"""{_GAP}["']?\\?(?P<name>[A-Za-z]++)["']?\s*+:\s*+\[?\s*+(?P<body>{_STRING})"""
     rf"(?:\s*+,\s*+\d(?:\s*+,\s*+(?P<default>{_STRING}))?)?\s*+\]?"
 )
 
