@@ -59,6 +59,7 @@ def handbook():
     return chalkwork.derive(course=NOTES)
 
 
+@pytest.mark.sweep
 def test_every_link_is_confirmed_in_other_letters_and_most_are_proved(handbook):
     assert len(handbook.derivations) >= 32
     assert [(chapter.id, chapter.faults) for chapter in handbook.derivations if not chapter.holds] == []
@@ -67,6 +68,7 @@ def test_every_link_is_confirmed_in_other_letters_and_most_are_proved(handbook):
 
 
 @pytest.mark.parametrize("name", entries())
+@pytest.mark.sweep
 def test_a_planted_slip_is_caught_on_its_line(name):
     """A slip may be harmless, such as the transpose of a symmetric matrix. A wrong sign is tried first."""
     derivation = entries()[name].module().derive(Conventions())
@@ -86,6 +88,7 @@ def test_a_wrong_printed_step_fails_the_command(monkeypatch, run):
     assert "FAILS" in out
 
 
+@pytest.mark.sweep
 def test_the_handbook_has_contents_and_the_formula_sheet_has_two_pages(handbook, pdflatex):
     files = handbook.files(["pdf", "tex", "md"])
     first_page = PdfReader(BytesIO(files["derivations.pdf"])).pages[0].extract_text()
@@ -105,6 +108,7 @@ def test_the_margin_that_is_asked_for_is_the_one_derived(course, asked, top):
 
 
 @pytest.mark.parametrize("name", entries())
+@pytest.mark.sweep
 def test_a_helper_steps_aside_for_each_textbook_letter(name):
     entry = entries()[name]
     derivation, checked = entry.module().derive(Conventions()), set()
@@ -122,6 +126,7 @@ def test_a_helper_steps_aside_for_each_textbook_letter(name):
                 assert slips.failures(renamed) == [], letters
 
 
+@pytest.mark.sweep
 def test_bishops_letters_reach_derivations_exercises_and_the_practice_page():
     course = Course(notation={"regression": {"design": "Phi", "target": "t", "weights": "w"}})
     handbook = chalkwork.derive("lasso-threshold", course=course)

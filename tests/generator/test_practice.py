@@ -271,6 +271,7 @@ MARK_THROUGH_THE_FORM = """async (cases) => {
 }"""
 
 
+@pytest.mark.sweep
 def test_every_family_is_marked_as_python_marks_it(tab, visit, monkeypatch):
     monkeypatch.setattr(practice, "_behind", lambda problem: [])  # deriving them all is slow
     problems, cases, wanted = [], [], []

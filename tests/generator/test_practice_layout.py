@@ -32,6 +32,7 @@ def phone(browser, address):
     page.close()
 
 
+@pytest.mark.sweep
 def test_every_family_fits_a_phone_and_describes_its_figures(phone):
     descriptions = []
     for family in phone.evaluate("Object.keys(data.families)"):

@@ -78,6 +78,7 @@ def typed(value: Any) -> str:
 
 
 @pytest.mark.parametrize("name", registry.entries())
+@pytest.mark.sweep
 def test_keys_earn_full_marks_and_mistakes_none(name: str) -> None:
     family = registry.family(name)
     for kind in family.types:

@@ -56,6 +56,7 @@ def test_the_example_in_the_help_is_solved(id):
 
 
 @pytest.mark.parametrize("third", range(3))
+@pytest.mark.sweep
 def test_every_question_type_comes_in_every_format(pdflatex, third):
     worked = [(family, type.name, "worked") for family in FAMILIES.values() for type in family.types]
     choices = [(family, family.types[0].name, "choice") for family in FAMILIES.values()]
@@ -81,6 +82,7 @@ def test_a_wrong_formula_fails_the_numpy_comparison(monkeypatch, family, module,
         chalkwork.sheet(3, family=family, seed=1)
 
 
+@pytest.mark.sweep
 def test_options_cannot_be_guessed():
     report = audit(FAMILIES["ridge-1d"], range(50), COURSES[:1])
     assert report.choices >= 300

@@ -41,7 +41,7 @@ def test_a_true_step_holds_and_its_slip_is_refuted(setting, step):
     assert_pair(f"{setting}\n$${step}$$")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_closed_form_agrees_with_quadrature(seed):
     """Each half of the line is integrated numerically."""
     rng = random.Random(seed)

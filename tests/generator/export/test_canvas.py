@@ -160,6 +160,7 @@ def asking(answer: Answer, *wrong: Any) -> Part:
 
 
 @pytest.mark.parametrize("form", ["worked", "choice"])
+@pytest.mark.sweep
 def test_every_family_survives(run: Any, form: str) -> None:
     families = [family["id"] for family in json.loads(run("list", "--format", "json")[1])["families"]]
     problems = [chalkwork.sheet(1, family=family, form=form, seed=1).problems[0] for family in families]

@@ -138,6 +138,7 @@ def moving(family):
 
 
 @pytest.mark.parametrize("id", [id for id, entry in registry.entries().items() if entry.kind == "numeric"])
+@pytest.mark.sweep
 def test_later_parts_follow_the_answers_that_their_working_uses(id):
     rules = (rule.split(">") for rule in FOLLOWS.get(id, "").split(";") if rule)
     assert moving(registry.family(id)) == {part.strip(): sorted(later.split()) for part, later in rules}
