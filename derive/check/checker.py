@@ -15,6 +15,7 @@ from derive.check.meaning import declarations
 from derive.check.meaning.context import Context, Declaration, Place, cues
 from derive.check.meaning.elaborate import is_zero
 from derive.check.meaning.habits import letter
+from derive.check.meaning.spreads import stated_spreads
 from derive.check.meaning.usage import note_usage
 from derive.check.notes.pieces import Piece
 from derive.check.prose import Prose
@@ -27,7 +28,7 @@ from derive.check.syntax.scripts import spelling
 from derive.check.syntax.tokens import tokenise
 from derive.check.syntax.tree import Node, number
 from derive.check.verdicts import FAULTS, Finding, Step, Unchecked, failure
-from derive.check.words import Words, is_foreign, plain_words
+from derive.check.words import Words, is_foreign, last_sentence, plain_words
 
 _COMMENT = re.compile(r"\s*(?:chalkwork:?\s*)?(?:(claim|assume|skip)\W*$|let\s+(.*:.*))", re.IGNORECASE | re.DOTALL)
 _HAS_RELATION = re.compile(r"[=<>≈≤≥]|\\(?:approx|leq?|geq?|propto)\b")
@@ -85,6 +86,8 @@ class _Checker:
         self.prose.look_ahead(found, following if any(chain.relations for chain in found) else [])
         if clauses.ENDS_A_CASE.search(before):
             self.memory.end_cases()
+        self.memory.asides.note_words(found, before, after, self.context)
+        self.prose.random.note_conditions(found, before, after)
         self.prose.note_aim(found, before)
         self.prose.note_approach(found, before, following)
         arbitrary = self.prose.arbitrary
@@ -121,7 +124,7 @@ class _Checker:
                     Node(""),
                     mark=mark or "claim" * bool(general and arbitrary),
                     lead=f"{lead} {chain.before}".lower(),
-                    sentence=clauses.last_sentence(self.words.sentence + self.words.latest).lower(),
+                    sentence=last_sentence(self.words.sentence + self.words.latest).lower(),
                     remarks=remarks.lower(),
                     joint=joint,
                     is_equivalence=chain.is_equivalence and len(chain.relations) == 1,
@@ -192,8 +195,11 @@ class _Checker:
                     finding = judge(replace(link, beyond=beyond if isinstance(beyond, Node) else None), self.memory)
                 else:
                     finding = self.unreadable(chain, i, left, right, is_first=head is None)
-                if finding.verdict == "given" and not i and model.is_hypothesis and len(nodes) == len(sides) == 2:
-                    self.memory.begin_case(Link(nodes[0], relation, nodes[1]))
+                if finding.verdict == "given" and not i and len(nodes) == len(sides) == 2:
+                    stated = replace(model, left=nodes[0], relation=relation, right=nodes[1])
+                    self.memory.asides.note(stated)
+                    if model.is_hypothesis:
+                        self.memory.begin_case(Link(nodes[0], relation, nodes[1]))
                 line = piece.line + bisect_left(breaks, chain.relations[i].start)
                 self.steps.append(Step(self.file, line, piece.cell, texts[i], relations[i], texts[i + 1], finding))
             # The first side equals the later ones only up to an inequality.
@@ -260,14 +266,17 @@ def _is_numbers(side: list[Token]) -> bool:
 def check_pieces(pieces: list[Piece], file: str, only_numbers: bool = False) -> list[Step]:
     """With `only_numbers`, each link between numbers is a claim, and the other links are passed over."""
     passages: dict[int, set[str]] = defaultdict(set)
+    texts: dict[int, list[str]] = defaultdict(list)
     count = 0
     for piece in pieces:
         count += piece.kind == "heading"
+        texts[count].append(plain_words(piece.text) if piece.kind == "prose" else f"${piece.text}$")
         passages[count] |= (
             cues(plain_words(piece.text)) if piece.kind in ("heading", "prose") or r"\text" in piece.text else set()
         )
     maths = " ".join(piece.text for piece in pieces if piece.kind in ("inline", "display"))
     context = Context(near_cues=passages[0], far_cues=set().union(*passages.values()))
+    context.spreads = stated_spreads("".join(texts[0]))
     note_usage(maths, context)
     context.is_foreign = is_foreign(" ".join(piece.text for piece in pieces if piece.kind == "prose"))
     memory = Memory(context)
@@ -280,6 +289,7 @@ def check_pieces(pieces: list[Piece], file: str, only_numbers: bool = False) -> 
         if piece.kind == "heading":
             context.place = Place(context.place.passage + 1, context.place.paragraph + 3)
             context.near_cues = passages[context.place.passage]
+            context.spreads = stated_spreads("".join(texts[context.place.passage]))
             checker.memory.new_passage()
             checker.open = {}
             checker.words.add(" heading. \n")
@@ -288,6 +298,8 @@ def check_pieces(pieces: list[Piece], file: str, only_numbers: bool = False) -> 
             checker.words.latest += "\n"
             checker.prose.new_paragraph()
         elif piece.kind == "prose":
+            if pieces[i - 1].kind == "break" and clauses.starts_afresh(piece.text):
+                memory.asides.close()
             checker.words.add(plain_words(piece.text) + "\n" * piece.text.endswith("\n"))
         elif piece.kind == "comment":
             checker.comment(piece)

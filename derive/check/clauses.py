@@ -14,9 +14,14 @@ from derive.check.syntax.survey import Survey
 from derive.check.syntax.tokens import tokenise
 from derive.check.syntax.tree import Node, free_names
 from derive.check.verdicts import Unchecked
+from derive.check.words import last_sentence
 
 WHERE = re.compile(r"\b(where|with|here|in which)\b", re.IGNORECASE)
-ENDS_A_CASE = re.compile(r"\b(In general|Otherwise|More generally|(?i:drop|without) th(is|at) assumption)\b|\belse $")
+ENDS_A_CASE = re.compile(
+    r"\b(In general|Otherwise|More generally|If (instead|not)|If (it is|they are) (not|correlated|dependent)"
+    r"|For (an )?arbitrary|(?i:drop|without) th(is|at) assumption)\b|\belse $"
+)
+_GOES_ON = re.compile(r"\W*(Then|So|Thus|Hence|Therefore|Th(is|at|ere)|Here|(In|At|For) th(is|at)|Now|We|And|But)\b")
 # "With ..., we get" is a sentence of its own, and what it leads to is no definition.
 _OPENS_A_CLAUSE = re.compile(rf"(?!\W*With\b)[\s,.>*_(-]*((?i:{WHERE.pattern})|for\b)")
 _ENDS_A_CLAUSE = re.compile(r"\.\s+[A-Z]|\.\s*$|^\s*([A-Z][a-z]|:|\.\s)|\b(which gives|yields|thus|hence|we get)\b")
@@ -33,9 +38,9 @@ _ZEROED = re.compile(
 _VALUE = re.compile(r"\s*([a-z]|\\[a-z]+)\s*=\s*-?\s*(\d|\\[dt]?frac)")
 
 
-def last_sentence(words: str) -> str:
-    """Or the last cell of a table."""
-    return re.split(r"[.!?]\s+(?=[A-Z])|\s\|\s", words[-300:].rstrip())[-1]
+def starts_afresh(words: str) -> bool:
+    """Whether a paragraph that opens so has left the case that the last one was about."""
+    return bool(re.match(r"\s*[A-Z][a-z]", words)) and not _GOES_ON.match(words)
 
 
 def _chains(formulas: list[Piece]) -> list[Chain]:

@@ -22,6 +22,7 @@ from derive.check.syntax.cursor import Cursor
 from derive.check.syntax.scripts import spelling
 from derive.check.syntax.tree import Node, number, symbol
 from derive.check.verdicts import Unchecked
+from derive.check.words import last_sentence
 
 _EQUALS = ("=", ":=", r"\equiv")
 _FUNCTIONS = (*"fghF", r"\phi", r"\psi", r"\ell")
@@ -114,7 +115,7 @@ class Prose:
             self.context.variable = next((token.text for token in tokens if token.kind == "letter"), "")
         reals = [token.text for chain in found[-1:] for token in chain.sides[-1][:1]] == [r"\mathbb{R}"]
         everywhere = reals and re.search(r"\bFor\s*$", before)
-        if (_FOR_ANY.search(before) or everywhere) and not _DEMANDS.search(clauses.last_sentence(before)):
+        if (_FOR_ANY.search(before) or everywhere) and not _DEMANDS.search(last_sentence(before)):
             self.arbitrary = set(letters)
         elif _NARROWS.search(before):
             self.arbitrary = set()

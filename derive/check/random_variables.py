@@ -10,10 +10,13 @@ from derive.check.meaning.chance import is_outcome
 from derive.check.meaning.context import Declaration, Drawn, is_probability_call
 from derive.check.meaning.habits import NOISES, letter
 from derive.check.meaning.readings import Equation
+from derive.check.meaning.spreads import with_variance
+from derive.check.syntax.chains import Chain
 from derive.check.syntax.cursor import Token
 from derive.check.syntax.patterns import filled
 from derive.check.syntax.scripts import spelling
 from derive.check.syntax.tree import Node, light, number, symbol, without_bar
+from derive.check.words import last_sentence
 
 MOMENT = (
     r"\b(?:with|and|has|have|of) (?:\w+ )?(mean|variance|covariance|deviation|SD)"
@@ -33,7 +36,15 @@ _UNIFORM = re.compile(r"\buniform(ly distributed)? (on|over|in)( the interval)? 
 _IS_OBJECT = re.compile(
     r"(\bindependent of|\bat( the| a)?( fixed)?( point)?|\bfor( all| each| every)?|\b(given|on)|^ of) $"
 )
+_HELD = re.compile(r"\b([Ff]or( a)? fixed|[Cc]ondition(al|ed|ally) on|Given) $")
 _NOISE = re.compile(r"\b(errors?|noise)\b[^.;]*$")
+
+
+def _states_a_law(chain: Chain) -> bool:
+    """As `w \\sim ...` and `p(w) = ...` do. `p(w | y)` leaves the law of w as it was."""
+    texts = [token.text for token in chain.sides[0]]
+    is_density = texts[:2] in (["p", "("], ["P", "("]) and {"|", r"\mid"}.isdisjoint(texts)
+    return any(relation.text == r"\sim" or is_density for relation in chain.relations)
 
 
 def _moment(which: str, subject: Node) -> Node:
@@ -73,6 +84,7 @@ class RandomVariables:
             return
         if subject.kind == "symbol" and value.kind == "call" and light(value.args[1]) == light(subject):
             law = value._replace(args=(value.args[0], *map(without_bar, value.args[2:])))
+            law = with_variance(law, context.spreads)
             if distributions.moments(law):
                 context.model.append(Drawn(subject, law, context.place, tuple(map(without_bar, given))))
             if distributions.moments(law) and len(law.args) == 3 and not given:
@@ -82,6 +94,18 @@ class RandomVariables:
             if (declared := context.declarations.get(declarations.key(label))) and declared.domain == "binary":
                 law = Node("call", "", (symbol("Bernoulli"), value))
                 declarations.declare(label, declarations.distributed(label, law, context.place), context)
+
+    def note_conditions(self, found: list[Chain], before: str, after: str) -> None:
+        """Take in "for fixed w" and "under the posterior", which last to the end of the sentence."""
+        context, sentence = self.memory.context, last_sentence(before)
+        if sentence != before[-300:].rstrip() or re.match(r"\s*[A-Z][a-z]", before):
+            context.held, context.is_posterior = set(), False
+        context.is_posterior |= "posterior" in sentence.lower()
+        letters = {token.text for chain in found for token in chain.sides[0] if token.kind == "letter"}
+        if _HELD.search(before) and after.startswith(",") and not any(chain.relations for chain in found):
+            context.held = letters
+        if any(map(_states_a_law, found)):
+            context.updated = context.updated | letters if context.is_posterior else context.updated - letters
 
     def note_model(self, sides: list[Node]) -> None:
         terms = [term for side in sides if side.kind == "add" for term in side.args]
@@ -98,7 +122,8 @@ class RandomVariables:
             context.independent |= {node.text for node in self.subjects if letter(node.text) in NOISES}
         if law := _law(value, before):
             for node in self.subjects:
-                declarations.declare(node, declarations.distributed(node, law, context.place), context)
+                declared = declarations.distributed(node, with_variance(law, context.spreads), context.place)
+                declarations.declare(node, declared, context)
         elif (named := re.search(MOMENT + "$", before[-60:])) and not averaged(value):
             is_deviation = named[1] in ("deviation", "SD")
             which, value = ("variance", filled("s^2", s=value)) if is_deviation else (named[1], value)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from derive.check.clauses import last_sentence
 from derive.check.notes.pieces import Piece
 
 _LISTS_CONDITIONS = re.compile(
@@ -15,6 +14,11 @@ _ONLY_JOINS = re.compile(r"\W*|(\s*(with|and)\b)+\s*", re.IGNORECASE)
 _NEW = re.compile(r"\s*[A-Z][a-z]")  # a sentence, after a formula with no full stop
 _COMMONEST = {"the", "of", "and", "to", "we", "that", "with", "for", "this", "where"}
 _EMPHASIS = re.compile(r"\*|\\(?:emph|textbf|textit)\{([^{}]*)\}")
+
+
+def last_sentence(words: str) -> str:
+    """Or the last cell of a table."""
+    return re.split(r"[.!?]\s+(?=[A-Z])|\s\|\s", words[-300:].rstrip())[-1]
 
 
 def plain_words(prose: str) -> str:

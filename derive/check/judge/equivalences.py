@@ -19,12 +19,13 @@ def both_ways(link: Link, confirmed: Finding, memory: Memory) -> Finding:
     is_claimed = link.is_equivalence or (link.relation in ORDERS and _EQUIVALENT.search(link.lead))
     if not (is_claimed and first and confirmed.assumed) or first.is_later or link.is_later:
         return confirmed
-    if not ({first.relation, link.relation} <= {*ORDERS} or first.relation == link.relation == "="):
+    if not {first.relation, link.relation} <= {*ORDERS, "="}:
         return confirmed
     sides = (first.left, first.right, link.left, link.right)
     # Either may have been taken as a definition, which would beg the question.
     context = memory.context.without([head_name(side) for side in sides if is_name(side)])
-    if support.names(sides[:2]) - support.names(sides[2:]):
+    functions = {r"\sigma"} & {node.args[0].text for node in first.nodes() if node.kind == "call"}
+    if support.names(sides[:2]) - support.names(sides[2:]) - functions - {"e"}:
         return confirmed  # a symbol has been put in, by some other fact
     second = memory.with_slack(link.left, link.relation, link.right) if link.relation in ORDERS else sides[2:]
     held = support.Support(needed(sides[:2], context), (second,))

@@ -46,7 +46,8 @@ def by_estimate(link: Link, context: Context) -> Finding | None:
     name = named(link.left)
     if not (name and _is_estimate(name) and (name == link.left or is_variance(link.left))) or link.relation != "=":
         return None
-    kind = _KIND.search(" ".join([*_LABEL.findall(name.text), link.sentence]).lower())
+    kinds = _KIND.finditer(" ".join([link.sentence, *_LABEL.findall(name.text)]).lower())
+    kind = next(reversed([*kinds]), None)  # in "unlike the MAP estimate, the MLE is", the last
     w, model = _parameter(name), stated(context)
     if not kind or "unbiased" in link.sentence or is_numeric(link.right) or w.text in (n.text for n in link.nodes()):
         return None

@@ -81,7 +81,7 @@ def judge(link: Link, memory: Memory) -> Finding:
     if finding.verdict == "refuted":
         finding = retried(link, finding, memory)
     if finding.verdict in ("proved", "tested"):
-        finding = both_ways(link, finding, memory)
+        finding = memory.asides.limited(both_ways(link, finding, memory))
     if finding.verdict == "refuted" and link.relation == "=":
         memory.note_slip(link, premises)
     if link.relation == r"\approx" or finding.verdict not in ("proved", "tested"):

@@ -141,7 +141,7 @@ class Link:
 
     @property
     def is_hypothesis(self) -> bool:
-        return bool(re.search(r"\b(if|when|for|suppose|assume)( that)?\s*$", self.lead)) and not self.is_later
+        return bool(re.search(r"\b(if|when|for|suppose|assume)( first)?( that)?\s*$", self.lead)) and not self.is_later
 
     @property
     def is_stipulated(self) -> bool:

@@ -8,6 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from derive.check.judge import support
+from derive.check.judge.asides import REACH, Asides
 from derive.check.judge.links import (
     Link,
     averaged,
@@ -116,6 +117,7 @@ class Memory:
     previous: Link | None = None  # the last link
     slipped: bool = False  # the last link was refuted
     after_case: bool = False  # the last link was one such as "for y = -1"
+    asides: Asides = field(default_factory=Asides)
     piecewise: Piecewise = field(default_factory=Piecewise)
 
     def pass_over(self, *trees: Node) -> None:
@@ -264,12 +266,13 @@ class Memory:
         """After "in general" or "otherwise", what has just been supposed no longer holds."""
         context = self.context
         for link, place in self.hypotheses:
-            if context.place.paragraph - place.paragraph <= 2:
+            if context.place.paragraph - place.paragraph <= REACH:
                 self.retract(link)
                 if link.relation in ORDERS and (declared := context.declarations.get((link.left.text, 0))):
                     if declared.place == place and not declared.firm:
                         context.declarations[link.left.text, 0] = replace(declared, domain=None)
         self.hypotheses.clear()
+        self.asides.take_back(context)
 
     def note_rounded(self, link: Link) -> None:
         """A result that is rounded to two or more decimals may be so wherever it is used again."""

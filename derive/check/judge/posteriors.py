@@ -8,8 +8,9 @@ from derive.check.judge.unfolding import definitions_of
 from derive.check.meaning import distributions
 from derive.check.meaning.context import Context, is_moment_name, is_probability_call
 from derive.check.meaning.habits import letter
+from derive.check.meaning.mean_labels import label
 from derive.check.syntax.patterns import filled
-from derive.check.syntax.tree import Node
+from derive.check.syntax.tree import Node, symbol
 
 _MOMENT = re.compile(r"\bposterior (mean|covariance|variance|precision)\b(?! and)")
 
@@ -35,7 +36,9 @@ def by_moment(link: Link, context: Context) -> Restated | None:
     if not (left.text in ("Var", "Cov") or (left.kind == "call" and is_moment_name(left))) or link.relation != "=":
         return None
     subjects, conditions = _parts(left)
-    conditions += [DATA] * link.mentions("posterior")
+    conditions += [DATA] * link.mentions("posterior") + [*map(symbol, sorted(context.held))]
+    if left.kind == "call" and label(left.args[0]):  # it may average over only some of the variables
+        return None
     if len(subjects) != 1 or not (question := asked(subjects, conditions, stated(context), link)):
         return None
     is_mean = left.kind == "call" and "E" in letter(left.args[0].text)

@@ -52,6 +52,12 @@ def determinant(e: Elaborator, term: Term) -> Term:
     return term if term.is_scalar else Term("det", (term,))
 
 
+def _bases(cues: set[str]) -> dict[int, float]:
+    """With the cost of each; 0 stands for e. A base that the words name is the only one."""
+    named = {base: cost for cue, base, cost in (("natural", 0, 0), ("bits", 2, 0.25)) if cue in cues}
+    return named or {0: 0, 2: 0.25, 10: 0.5}
+
+
 def _logarithm(e: Elaborator, node: Node) -> Term:
     inside = e(node.args[0])
     is_gaussian = inside.is_scalar and any(map(distributions.is_normal_density, e.nodes))
@@ -60,8 +66,7 @@ def _logarithm(e: Elaborator, node: Node) -> Term:
         return natural if node.args[1].text == "e" else t.over(natural, t.apply("log", e(node.args[1])))
     # A bare log may have any base. That matters only where it is worked out in numbers.
     numeric = node.text == "log" and not any(inner.op in ("variable", "opaque") for inner in natural.walk())
-    is_open = numeric and "natural" not in e.context.near_cues
-    base = e.choices.choose("base", {0: 0, 2: 0.25, 10: 0.5}) if is_open else 0
+    base = e.choices.choose("base", _bases(e.context.near_cues)) if numeric else 0
     if base:
         e.assume(f"log has base {base}")
     return t.over(natural, t.apply("log", t.number(base))) if base else natural

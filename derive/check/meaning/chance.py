@@ -7,7 +7,7 @@ from derive.check.meaning import terms as t
 from derive.check.meaning.context import is_moment_name
 from derive.check.meaning.dots import RUNNING
 from derive.check.meaning.gaps import Gap, not_given, unclear
-from derive.check.meaning.mean_labels import average_differently, has_two_laws
+from derive.check.meaning.mean_labels import average_differently, has_two_laws, label, names_a_posterior
 from derive.check.meaning.shapes import is_matrix
 from derive.check.meaning.terms import GIVEN, Dim, Index, Tensor, Term
 from derive.check.syntax.tree import Node, bare, free_names, latex, symbol
@@ -123,7 +123,7 @@ class Chance:
 
     def drawn(self, node: Node, term: Term) -> Term:
         """A variable, made random if it is, and with what is known of its distribution."""
-        if not self.averaged or node.text in self.fixed:
+        if not self.averaged or node.text in self.fixed or node.text in self.e.context.held:
             return term
         if id(term.data) not in self.seen:
             self.seen.add(id(term.data))
@@ -135,11 +135,25 @@ class Chance:
             if (declared and declared.law) or any(law.subject.text == node.text for law in self.laws):
                 self.e.gaps.add(not_given(f"the distribution of {node.text}"))
             return self._between(term, *declared.ends) if declared and declared.ends else term
+        if self._is_under_another_law(node):
+            raise Unchecked(f"the mean is not taken under the distribution that is stated for {node.text}")
         self.building.add(node)
         try:
             return laws.following(self.e, node, term, law)
         finally:
             self.building.remove(node)
+
+    def _is_under_another_law(self, node: Node) -> bool:
+        """As the prior of w is not the law in `E_q[w]`, nor any law of w in `E_\\epsilon[w + \\epsilon]`."""
+        context, declared = self.e.context, self.e.declaration(node)
+        if not (declared and declared.law):
+            return False
+        labels = {label(name) for name in self.averagers}
+        if labels and all(other != node.text and other in context.drawn for other in labels):
+            return True
+        is_prior = node.text not in context.updated and habits.letter(node.text) not in habits.NOISES
+        is_later = any(map(names_a_posterior, labels)) and "prior" in context.near_cues
+        return is_prior and not self.given and (context.is_posterior or is_later)
 
     def _between(self, term: Term, low: Node, high: Node) -> Term:
         """A premise would bound only the one outcome at which it is met."""

@@ -35,10 +35,14 @@ _CUES = {
     "activation": r"activation|softmax|non.?linearity|standard deviation",
     "normal": r"gaussian|normal(ly)?\b(?! (equation|vector))",
     "iteration": r"superscripts? [\w ]{0,30}(iteration|step|round)",
-    "natural": r"natural log",
+    "natural": r"natural log|log\w* (is|are) natural|\bnats\b",
+    "bits": r"\bin bits\b|base.(2|two)\b",
+    "thin": r"\b(thin|economy|reduced|compact|truncated)[\w-]* (svd|singular|qr)|\btall\b",
+    "by columns": r"\b(example|sample|point)s? (as|in|per) (its |the )?column|columns are the (examples|samples)",
     "basis": r"(standard|canonical|th) (unit|basis)|entry is 1|one.hot",
     "flat": r"(uniform|flat|constant|equal) priors?|\bpriors?\b[^.]{0,30}\b(uniform|flat|equal|constant)|is uniform",
     "perpendicular": r"orthogonal(ly)? project|perpendicular|orthogonal to|pythagor",
+    "prior": r"\bprior",
     "kernel": r"kernel",
     "cumulative": r"\bcdf\b|c\.d\.f|cumulative|probit",
     "beta": r"(?<!\\)\bbeta\b",
@@ -182,6 +186,10 @@ class Context:
     intercepts: set[str] = field(default_factory=set)  # letters w with a w_0
     matrices: set[str] = field(default_factory=set)  # capitals that are transposed or inverted somewhere
     rounded: set[str] = field(default_factory=set)  # this passage's rounded results
+    spreads: dict[str, str] = field(default_factory=dict)  # this passage's precisions and standard deviations
+    held: set[str] = field(default_factory=set)  # as in "for fixed w", in this sentence
+    is_posterior: bool = False  # this sentence is about a posterior
+    updated: set[str] = field(default_factory=set)  # letters whose latest law was stated in such a sentence
     variable: str = ""  # as in "as a function of x", in this paragraph
     t_transposes: bool = False  # as in \mathbf{a}^t \mathbf{x}
     pairs_multiply: bool = False  # (u, v) is an inner product

@@ -9,6 +9,7 @@ from typing import cast
 from derive.check.meaning import distributions
 from derive.check.meaning.context import DENIED, Context, Declaration, Drawn, Place
 from derive.check.meaning.habits import NOISES, PARAMETERS, is_capital, letter
+from derive.check.meaning.spreads import with_variance
 from derive.check.meaning.terms import Domain, Structure
 from derive.check.syntax.cursor import Token, split
 from derive.check.syntax.parser import parse
@@ -137,22 +138,22 @@ def distributed(node: Node, law: Node, place: Place) -> Declaration:
     )
 
 
-def _law(tokens: list[Token]) -> Node:
+def _law(tokens: list[Token], context: Context) -> Node:
     start = next((i for i, t in enumerate(tokens) if t.kind in ("letter", "text") and t.text[0] in "NBUP\\"), 0)
-    return parse(tokens[start:], Survey())
+    return with_variance(parse(tokens[start:], Survey()), context.spreads)
 
 
-def _drawn_from(node: Node, tokens: list[Token], place: Place) -> Declaration:
+def _drawn_from(node: Node, tokens: list[Token], context: Context) -> Declaration:
     try:
-        return distributed(node, _law(tokens), place)
+        return distributed(node, _law(tokens, context), context.place)
     except Unchecked:
-        return Declaration(place, random=True)
+        return Declaration(context.place, random=True)
 
 
 def _note_law(subject: list[Token], tokens: list[Token], context: Context) -> None:
     """Whatever the variable is given, its density is that of the law."""
     with suppress(Unchecked):
-        law = _law(tokens)
+        law = _law(tokens, context)
         variables, *conditions = split(subject, {"|", r"\mid"})
         if distributions.is_normal(law) and bare(law.args[2]).kind == "matrix":
             pair = distributions.in_turn(bare(parse(variables, Survey())), law)
@@ -182,7 +183,7 @@ def read_membership(subjects: list[list[Token]], relation: str, right: list[Toke
         for node in nodes:
             if relation == r"\perp":
                 context.independent.add(node.text)
-            found = _member_of(right, context.place) if relation == r"\in" else _drawn_from(node, right, context.place)
+            found = _member_of(right, context.place) if relation == r"\in" else _drawn_from(node, right, context)
             if found:
                 declare(node, found, context)
 

@@ -53,7 +53,10 @@ def assume(e: Symbols) -> None:
             if excuse in ("binary", "sign", "positive"):
                 tensor.domain = cast(Domain, excuse)
                 continue
-            is_square = excuse in ("orthogonal", "diagonal") and e.dims.merge(tensor.axes[0], tensor.axes[1])
+            is_thin = excuse == "orthogonal" and name in "UQ" and "thin" in e.context.near_cues
+            is_square = (
+                excuse in ("orthogonal", "diagonal") and not is_thin and e.dims.merge(tensor.axes[0], tensor.axes[1])
+            )
             if is_square or excuse != "diagonal":  # an oblong matrix can still have orthonormal columns
                 is_definite = excuse == "symmetric" and _needs_definite(e)
                 tensor.structure = "positive-definite" if is_definite else cast(Structure, excuse)

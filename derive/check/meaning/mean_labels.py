@@ -14,6 +14,14 @@ _LAWS = (
 _MARKUP = {r"\text", r"\mathcal", r"\boldsymbol", r"\mid", r"\sim"}
 
 
+def label(averager: Node) -> str:
+    return latex(averager).partition("_")[2].removeprefix("{").removesuffix("}").strip()
+
+
+def names_a_posterior(label: str) -> bool:
+    return bool(re.search(r"^q|\||\\mid|\\sim(?! ?p)", label))
+
+
 def has_two_laws(averagers: Iterable[Node]) -> bool:
     """Whether one variable is averaged under two distributions, as in `E_p` and `E_q`."""
     found = (law.search(latex(name)) for name in averagers for law in _LAWS)

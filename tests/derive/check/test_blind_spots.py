@@ -9,6 +9,8 @@ from tests.derive.check.common import HOLDS, variant, verdicts
 SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$."
 FORM = r"$$x^T A x \ge 0$$"
 GRADIENT = r"$$\nabla_x x^T A x = 2 A x$$"
+MODEL = r"Let $w \sim N(0, I)$ and $y = Xw + \epsilon$ with $\epsilon \sim N(0, \sigma^2 I)$."
+COIN = r"Let $k \sim \text{Binomial}(n, \theta)$ and $\theta \sim \text{Beta}(a, b)$."
 
 # The first form of each holds, and the second must not.
 STEPS = [
@@ -42,6 +44,23 @@ STEPS = [
     r"For $x > 0$ it is simple. «Then¦Otherwise» $$|x| = x$$",
     r"$$x = 2 «\implies¦\iff» x^2 = 4$$",
     r"We have $x \le 2 y$, «and so¦or equivalently» $$x \le 2 y + 1$$",
+    r"$$\max(0, z) = 0 \iff z \le «0¦1»$$",
+    r"$$\frac{1}{1 + e^{-z}} \ge \frac12 \iff z + 1 \ge «1¦0»$$",
+    r"Let $x \sim N(\mu, s)$, where $s$ is the standard deviation. $$E[x^2] = \mu^2 + «s^2¦s»$$",
+    r"Let $\epsilon \sim N(0, \beta)$, where $\beta$ is the noise precision. $$E[\epsilon^2] = «1/\beta¦\beta»$$",
+    r"$N$ is parametrised by its precision. Let $x \sim N(0, a)$. $$E[x^2] = «1/a¦a»$$",
+    MODEL + r" «Then¦For fixed $w$,» $$E[y] = 0$$",
+    MODEL + r" $$E«¦_\epsilon»[y] = 0$$",
+    r"The prior is $w \sim N(0, I)$. Under the «prior¦posterior», $$E[w w^T] = I$$",
+    r"The prior is $z \sim N(0, 1)$. Then $$E«¦_q»[z^2] = 1$$",
+    r"If $A$ is symmetric, all is well. «Then¦Otherwise» " + GRADIENT,
+    r"If $X$ and $Y$ are independent, all is well. «Then¦In general» $$Var(X + Y) = Var(X) + Var(Y)$$",
+    "Let $s = \\sigma(z)$. At $z = 0$ it is a half.\n\n«There¦Elsewhere», $$\\frac{ds}{dz} = s^2$$",
+    r"Let $X = U D V^T$ be the «full¦thin» SVD. $$\|U^T y\|^2 = \|y\|^2$$",
+    r"In «bits¦nats», $$\log 8 = 3$$",
+    r"Logarithms are «natural¦to base 2». $$-\log 0.25 \approx 1.386$$",
+    r"With the examples as «rows¦columns», the least-squares estimate is $$w = (X^T X)^{-1} X^T y$$",
+    COIN + r" Unlike the «MLE, the MAP estimate¦MAP estimate, the MLE» is $$\hat\theta = \frac{k+a-1}{n+a+b-2}$$",
 ]
 
 
