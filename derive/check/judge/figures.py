@@ -13,6 +13,7 @@ from derive.check.meaning.habits import is_capital, letter
 from derive.check.syntax.tree import Node, bare, factors, free_names, is_numbered, latex, number, symbol, terms
 
 _SCALE = re.compile(r"\s*(\\?%|([mkb]|[kmgt]i?b|million|billion|thousand|per ?cent)\b)")
+_IMPOSED = re.compile(r"\b(a constraint on|(suppose|assume) [^.]*, (that is|i\.e\.))[\s:,]*$")
 _INTERVAL = re.compile(r"\b(ci|interval)\b[^.]*$")
 
 
@@ -212,6 +213,7 @@ _UNLESS_CLAIMED: dict[str, Callable[[Link], bool]] = {
     "the capitals may be one name": _is_acronym,
     "the brackets may say which group is meant": _has_worded_condition,
     "the nabla may be a difference": _has_lag,
+    "it may be an assumption or a constraint": lambda link: bool(_IMPOSED.search(link.lead)) and not link.is_later,
     "it may be one solution of many": lambda link: link.left.kind == "symbol" and "pinv" in link.latex,
     "it may name another constant": lambda link: link.left.text == r"\text{const}",
     "it may define a notation": lambda link: link.relation == r"\equiv" and not link.is_later,

@@ -74,12 +74,17 @@ def _names_a_total(link: Link, context: Context) -> bool:
     return total.kind == "symbol" and bool(parts) and are_parts
 
 
+def _uses_a_symmetric_law(link: Link, context: Context) -> bool:
+    return "symmetric law" in context.near_cues and any(map(averaged, link.nodes()))
+
+
 _KINDS: dict[str, Callable[[Link, Context], bool]] = {
     "it is not clear how the sets are related": _mixes_sets,
     "the words may make the vectors perpendicular": _is_pythagorean,
     "it may state a property of the function": _is_functional_equation,
     "it is a formula in words": _is_all_words,
     "it may rest on a distribution that is given in words": _names_a_moment,
+    "it may rest on the symmetry of a distribution": _uses_a_symmetric_law,
     "the outcomes may be independent": _uses_independence,
     "the recursion's start is not given": _has_unstarted_recursion,
     "it may name a total": _names_a_total,

@@ -42,6 +42,7 @@ _CUES = {
     "basis": r"(standard|canonical|th) (unit|basis)|entry is 1|one.hot",
     "flat": r"(uniform|flat|constant|equal) priors?|\bpriors?\b[^.]{0,30}\b(uniform|flat|equal|constant)|is uniform",
     "perpendicular": r"orthogonal(ly)? project|perpendicular|orthogonal to|pythagor",
+    "symmetric law": r"symmetric(ally)? (distribut|density|about|around)",
     "prior": r"\bprior",
     "kernel": r"kernel",
     "cumulative": r"\bcdf\b|c\.d\.f|cumulative|probit",

@@ -433,7 +433,8 @@ class Parser(Cursor):
             if len(texts) == 3:
                 raise Unchecked(f"cannot tell whether {scripts.spelling(script)} is a power or an index")
         if texts == ["+"] and node.kind == "group":  # the positive part, or else a pseudo-inverse
-            if not any(inner.text == r"\top" or inner.text[-1:].isupper() for inner in node.walk()):
+            matrices = (r"\top", r"\Sigma", r"\Lambda", r"\Phi")
+            if not any(inner.text in matrices or inner.text[-1:].isupper() for inner in node.walk()):
                 return Node("function", "relu", (node,))
         if texts in (["+"], [r"\dagger"]) and node.kind == "group":
             return Node("function", "pinv", (bare(node),))

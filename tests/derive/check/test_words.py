@@ -151,3 +151,16 @@ def test_the_other_sign_starts_another_case():
 def test_a_step_in_new_letters_can_rest_on_nothing_earlier(earlier, verdict):
     step = r"$$\sum_{i=1}^r (z_i - s_i \frac{z_i}{s_i})^2 + \sum_{i=r+1}^n z_i^2 = \sum_{i=r}^n z_i^2$$"
     assert verdicts(f"{earlier}The error is {step}")[-1] == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let us assume that the design is orthonormal, that is $$X^T X = (X^T X)^{-1} = I$$",
+        r"Ridge gave $a = 0.9$ and $b = 0.4$. The lasso has a constraint on $|a| + |b| = 1$.",
+        r"Let $a = \max(0, z)$, where $z$ has a symmetric distribution. Then $$E[a^2] = \frac12 Var(z)$$",
+        r"With the SVD $X = U \Sigma V^T$, $$b = (V \Sigma^2 V^T)^+ y = V (\Sigma^2)^+ V^T y$$",
+    ],
+)
+def test_a_step_that_rests_on_its_words_is_not_refuted(text):
+    assert "refuted" not in verdicts(text)
