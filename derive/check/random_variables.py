@@ -85,9 +85,10 @@ class RandomVariables:
         if subject.kind == "symbol" and value.kind == "call" and light(value.args[1]) == light(subject):
             law = value._replace(args=(value.args[0], *map(without_bar, value.args[2:])))
             law = with_variance(law, context.spreads)
-            if distributions.moments(law):
-                context.model.append(Drawn(subject, law, context.place, tuple(map(without_bar, given))))
-            if distributions.moments(law) and len(law.args) == 3 and not given:
+            if not distributions.moments(law):
+                return
+            context.model.append(Drawn(subject, law, context.place, tuple(map(without_bar, given))))
+            if len(law.args) == 3 and not given:
                 declarations.declare(subject, declarations.distributed(subject, law, context.place), context)
         elif not given and is_outcome(subject) and subject.args[1] == number(1) and value.kind in ("symbol", "number"):
             label = subject.args[0]

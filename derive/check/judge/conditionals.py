@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from derive.check.judge.links import Link, Restated
-from derive.check.meaning.context import Context, is_moment_name
+from derive.check.judge.moments import is_expectation
+from derive.check.meaning.context import Context
 from derive.check.meaning.habits import block, letter
 from derive.check.syntax.patterns import filled
 from derive.check.syntax.tree import Node, latex, without_bar
@@ -31,7 +32,7 @@ def _asked(left: Node) -> tuple[bool, str, str] | None:
     """Whether it is a mean, and the labels of the two blocks: in `\\mu_{a|b}`, `E[x_a | x_b]` or the like."""
     if found := _GIVEN.fullmatch(_spelt(left)):
         return letter(left.text) == r"\mu", found[2] or found[6], found[3] or found[5]
-    is_mean = left.kind == "call" and is_moment_name(left) and "E" in letter(left.args[0].text)
+    is_mean = is_expectation(left)
     arguments = left.args[is_mean:] if is_mean or left.text in ("Var", "Cov") else ()
     if [argument.kind for argument in arguments] != ["symbol", "given"]:
         return None

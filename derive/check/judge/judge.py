@@ -88,7 +88,6 @@ def judge(link: Link, memory: Memory) -> Finding:
         memory.note_rounded(link)
     memory.piecewise.note(link, finding.verdict == "given")
     memory.previous = link
-    memory.after_bound = link.relation in ORDERS
     memory.after_tie = ties_two_classes(link) and finding.verdict == "given"
     memory.after_case = link.opens_a_case and finding.verdict == "given"
     memory.slipped = finding.verdict == "refuted"

@@ -48,9 +48,10 @@ def by_normal_equations(link: Link, context: Context) -> Restated | None:
     (design,), (target,) = designs, targets
     if not is_capital(design.text) or any(node.kind == "frac" for node in right.walk()):
         return None
-    if "by columns" in context.near_cues and not _has_columns(right, design):
+    has_columns = _has_columns(right, design)
+    if "by columns" in context.near_cues and not has_columns:
         return None
-    rows = filled("(A^T)", A=design) if _has_columns(right, design) else design
+    rows = filled("(A^T)", A=design) if has_columns else design
     left = filled(r"(A^T A + \lambda I)^{-1} A^T y" if penalties else "(A^T A)^{-1} A^T y", A=rows, y=target)
     reason = "the estimate solves the normal equations"
     return Restated(replace(link, left=left, head=link.left), reason, is_one_of_several=is_penalised)

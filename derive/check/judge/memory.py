@@ -108,7 +108,6 @@ class Memory:
     sound: list[Equation] = field(default_factory=list)  # the premises that the latest refuted link was drawn from
     case: Link | None = None  # the last `i = j` or `i \ne j`
     serial: Iterator[int] = field(default_factory=count)  # tells the gaps apart
-    after_bound: bool = False  # the last link was an inequality
     after_tie: bool = False  # the last link equated the scores of two classes
     stated: Counter[str] = field(default_factory=Counter)  # how many links, not confirmed, have had each symbol
     unread: set[str] = field(default_factory=set)  # letters of which something was said that no trial can use
@@ -119,6 +118,11 @@ class Memory:
     after_case: bool = False  # the last link was one such as "for y = -1"
     asides: Asides = field(default_factory=Asides)
     piecewise: Piecewise = field(default_factory=Piecewise)
+
+    @property
+    def after_bound(self) -> bool:
+        """Whether the last link was an inequality."""
+        return self.previous is not None and self.previous.relation in ORDERS
 
     def pass_over(self, *trees: Node) -> None:
         self.unread |= set(map(letter, support.names(trees)))

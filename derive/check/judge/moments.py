@@ -14,6 +14,11 @@ def is_moment(node: Node) -> bool:
     return node.text in ("Var", "Cov") or (node.kind == "call" and is_moment_name(node))
 
 
+def is_expectation(node: Node) -> bool:
+    """As `E[X]` is, and `V[X]` is not."""
+    return node.kind == "call" and is_moment_name(node) and "E" in letter(node.args[0].text)
+
+
 def under_density(moment: Node, density: Node, whole: Node) -> Node | None:
     """`whole`: a sum or an integral over the variable, whose sign and range are taken."""
     x = whole.args[1].args[0]
@@ -27,7 +32,7 @@ def under_density(moment: Node, density: Node, whole: Node) -> Node | None:
     def mean(of: Node) -> Node:
         return Node("group", "(", (whole._replace(args=(filled(r"p \cdot v", p=density, v=of), whole.args[1])),))
 
-    if moment.kind == "call" and "E" in letter(moment.args[0].text):
+    if is_expectation(moment):
         return mean(value)
     square = "a a^T" if moment.text == "Cov" else r"a \cdot a"
     return filled("(s - m)", s=mean(filled(square, a=value)), m=filled(square, a=mean(value)))

@@ -4,9 +4,10 @@ import re
 
 from derive.check.judge.links import Link, Restated, named
 from derive.check.judge.models import DATA, Model, asked, stated
+from derive.check.judge.moments import is_expectation, is_moment
 from derive.check.judge.unfolding import definitions_of
 from derive.check.meaning import distributions
-from derive.check.meaning.context import Context, is_moment_name, is_probability_call
+from derive.check.meaning.context import Context, is_probability_call
 from derive.check.meaning.habits import letter
 from derive.check.meaning.mean_labels import label
 from derive.check.syntax.patterns import filled
@@ -33,7 +34,7 @@ def by_density(link: Link, context: Context) -> Restated | None:
 def by_moment(link: Link, context: Context) -> Restated | None:
     """`E[z | x]` or `Cov[z | x]`."""
     left = link.left
-    if not (left.text in ("Var", "Cov") or (left.kind == "call" and is_moment_name(left))) or link.relation != "=":
+    if not is_moment(left) or link.relation != "=":
         return None
     subjects, conditions = _parts(left)
     conditions += [DATA] * link.mentions("posterior") + [*map(symbol, sorted(context.held))]
@@ -41,8 +42,7 @@ def by_moment(link: Link, context: Context) -> Restated | None:
         return None
     if len(subjects) != 1 or not (question := asked(subjects, conditions, stated(context), link)):
         return None
-    is_mean = left.kind == "call" and "E" in letter(left.args[0].text)
-    return question.restated(link, {left: question.moment("mean" if is_mean else "covariance")})
+    return question.restated(link, {left: question.moment("mean" if is_expectation(left) else "covariance")})
 
 
 def by_named_moment(link: Link, context: Context) -> Restated | None:
@@ -55,9 +55,8 @@ def by_named_moment(link: Link, context: Context) -> Restated | None:
         return None
     if not (question := asked([last.variable], [*last.given], stated(context), link)):
         return None
-    covariance = question.moment("covariance")
-    found = question.restated(link, {mean: question.moment("mean")} | _solved(spread, covariance))
-    return found._replace(known=tuple(_solved(spread, covariance).items()))
+    solved = _solved(spread, question.moment("covariance"))
+    return question.restated(link, {mean: question.moment("mean")} | solved)._replace(known=tuple(solved.items()))
 
 
 def _solved(spread: Node, covariance: Node) -> dict[Node, Node]:
