@@ -22,6 +22,7 @@ from derive.check.judge.memory import ORDERS
 from derive.check.judge.repairs import far_repair, repair
 from derive.check.judge.trials import Trial
 from derive.check.meaning.context import Context, Definition
+from derive.check.meaning.spreads import has_other_spread
 from derive.check.verdicts import Finding
 
 _RULES: tuple[Callable[[Link, Context], Restated | None], ...] = (
@@ -76,6 +77,8 @@ def by_restating(link: Link, context: Context) -> Finding | None:
         return None
     if not (named(link.left) or any(node.kind in ("call", "dots", "function") for node in link.nodes())):
         return None
+    if context.spreads and any(has_other_spread(node, context.spreads) for node in link.nodes()):
+        return None  # the stated laws have been given their variances, but a link's own densities have not
     if not (found := _restated(link, context)):
         return by_estimate(link, context)
     return _decided(link, found, context)

@@ -2,7 +2,7 @@
 
 import re
 
-from derive.check.meaning.distributions import is_normal
+from derive.check.meaning.distributions import is_normal, is_normal_density
 from derive.check.syntax.patterns import filled
 from derive.check.syntax.tree import Node
 
@@ -33,3 +33,8 @@ def with_variance(law: Node, spreads: dict[str, str]) -> Node:
     kind = spreads.get(spread.text) or (spread.text != r"\Sigma" and spreads.get(_ANY))
     variance = filled("s^{-1}" if kind == "precision" else "s^2", s=spread)
     return law._replace(args=(*law.args[:2], variance)) if kind else law
+
+
+def has_other_spread(node: Node, spreads: dict[str, str]) -> bool:
+    """Whether it is a density such as `N(x | m, s)`, whose s the words make something other than a variance."""
+    return is_normal_density(node) and (_ANY in spreads or node.args[-1].text in spreads)

@@ -79,3 +79,9 @@ def test_the_prover_does_not_split_a_random_sign_into_cases():
     x = t.Term("variable", data=t.Tensor("X", group="all", mean=t.number(0)))
     assert proves(t.Term("expectation", (x,)), "=", t.number(0))
     assert not proves(t.Term("expectation", (t.apply("abs", x),)), "=", t.number(0))
+
+
+def test_a_density_is_not_read_with_a_variance_where_the_notes_write_precisions():
+    model = r"$N$ is parametrised by its precision. Let $w \sim N(0, a)$ and $y \mid w \sim N(w, b)$. Then "
+    assert verdicts(model + r"$$p(y) = N(y \mid 0, \frac{a b}{a + b})$$")[-1] != "refuted"
+    assert verdicts(model + r"$$p(y) = N(y \mid 0, \frac1a + \frac1b)$$")[-1] not in HOLDS
